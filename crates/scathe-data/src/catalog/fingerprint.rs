@@ -1,0 +1,52 @@
+//! The content hash: what the records say, and nothing of how they are laid out.
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::shelf::Nodes;
+use crate::keys::Redirects;
+use crate::{Node, Registries, Value};
+
+pub(super) fn content_hash(registries: &Registries, records: &[Nodes], redirects: &Redirects) -> u64 {
+    let mut entries = Vec::new();
+    for (registry, nodes) in registries.iter().zip(records) {
+        for (key, node) in nodes {
+            entries.push(digest(b'e', [text(registry.name), text(key), node.as_ref().map_or(0, of_node)]));
+        }
+    }
+    entries.extend(redirects.0.iter().map(|(old, new)| digest(b'>', [text(old), text(new)])));
+    unordered(b'c', entries)
+}
+
+fn of_node(node: &Node) -> u64 {
+    let name = node.name().map_or(0, |name| text(&name.text));
+    match &node.value {
+        Value::Bool(value) => digest(b'b', [u64::from(*value)]),
+        Value::Number(value) => digest(b'n', [value.to_bits()]),
+        Value::Text(value) => text(value.as_str()),
+        Value::List(items) => digest(b'l', items.iter().map(of_node)),
+        Value::Tuple(_, items) => digest(b't', [name].into_iter().chain(items.iter().map(of_node))),
+        Value::Map(entries) => {
+            unordered(b'm', entries.iter().map(|(k, v)| digest(b':', [of_node(k), of_node(v)])).collect())
+        }
+        Value::Record(_, fields) => {
+            let fields = fields.iter().map(|f| digest(b':', [text(&f.name.text), of_node(&f.value)]));
+            unordered(b'r', fields.chain([name]).collect())
+        }
+    }
+}
+
+fn text(text: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(text.as_bytes())
+}
+
+fn unordered(kind: u8, mut parts: Vec<u64>) -> u64 {
+    parts.sort_unstable();
+    digest(kind, parts)
+}
+
+fn digest(kind: u8, parts: impl IntoIterator<Item = u64>) -> u64 {
+    let mut hasher = Xxh3::new();
+    hasher.update(&[kind]);
+    parts.into_iter().for_each(|part| hasher.update(&part.to_le_bytes()));
+    hasher.digest()
+}

@@ -1,0 +1,102 @@
+//! The first pass of loading: every record's key and patched tree, not yet decoded.
+
+mod files;
+mod fingerprint;
+mod shelf;
+
+use files::{Phase, data_files};
+use shelf::Shelf;
+
+use crate::keys::KeyTable;
+use crate::pack::{load_order, redirects};
+use crate::{Code, Diagnostic, Id, Keys, Node, Pack, Record, Registries, Span};
+
+/// What a set of packs declares, once their patches are applied.
+#[derive(Debug, Default)]
+pub struct Catalog {
+    pub(crate) registries: Registries,
+    pub(crate) keys: Keys,
+    /// Each record's tree, by registry and index. `None` is a record that could not be parsed.
+    pub(crate) nodes: Vec<Vec<Option<Node>>>,
+    pub(crate) faults: Vec<Diagnostic>,
+    hash: u64,
+}
+
+impl Catalog {
+    /// Parses and patches `packs`. Faults are kept for [`Decoder`](crate::Decoder) to report.
+    ///
+    /// Packs load after those they depend on, and otherwise in the order given. All declarations
+    /// come first, then every pack's `.update.ron` files, then every pack's `.final.ron` files.
+    pub fn gather(packs: &[Pack], registries: Registries) -> Self {
+        let mut faults = doubled_registries(&registries);
+        let manifests: Vec<_> = (packs.iter())
+            .map(|pack| pack.manifest().map_err(|found| faults.extend(found)).ok())
+            .collect();
+        let order = load_order(&manifests, &mut faults).unwrap_or_default();
+        let redirects = redirects(manifests.iter().flatten(), &mut faults);
+
+        let mut shelves: Vec<_> = registries.iter().map(|shape| Shelf::new(shape, &redirects)).collect();
+        let mut files: Vec<_> =
+            order.iter().flat_map(|&pack| data_files(&packs[pack], &registries, &mut faults)).collect();
+        files.sort_by_key(|file| file.phase);
+        for file in files {
+            let shelf = &mut shelves[file.registry];
+            if file.phase == Phase::Declare {
+                shelf.declare_broken(file.records.broken_keys);
+            }
+            for node in file.records.nodes {
+                match file.phase {
+                    Phase::Declare => shelf.declare(node, &mut faults),
+                    Phase::Update | Phase::Final => shelf.patch(node, &mut faults),
+                }
+            }
+            faults.extend(file.records.faults);
+        }
+
+        let records: Vec<_> = shelves.into_iter().map(|shelf| shelf.finish(&mut faults)).collect();
+        let hash = fingerprint::content_hash(&registries, &records, &redirects);
+        let mut keys = Keys { tables: Vec::new(), redirects };
+        let mut nodes = Vec::new();
+        for (registry, records) in registries.iter().zip(records) {
+            let mut table = KeyTable::new(registry.name, hash);
+            records.keys().for_each(|key| table.push(key.clone()));
+            keys.tables.push(table);
+            nodes.push(records.into_values().collect());
+        }
+        Self { registries, keys, nodes, faults, hash }
+    }
+
+    /// A hash of the patched records and the redirects.
+    ///
+    /// Comments, layout, line ends, the order of fields and files, and which file holds a record
+    /// do not move it.
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    /// The keys that files declare.
+    pub fn keys(&self) -> &Keys {
+        &self.keys
+    }
+
+    /// The registries that it was gathered for.
+    pub fn registries(&self) -> &Registries {
+        &self.registries
+    }
+
+    /// The patched tree of a declared record, unless it could not be parsed.
+    pub fn node<T: Record>(&self, id: Id<T>) -> Option<&Node> {
+        self.nodes[self.keys.position::<T>()?].get(id.index())?.as_ref()
+    }
+}
+
+fn doubled_registries(registries: &Registries) -> Vec<Diagnostic> {
+    let doubled = (registries.iter().enumerate())
+        .filter(|&(index, registry)| registries.position(registry.name) != Some(index));
+    doubled
+        .map(|(_, registry)| {
+            let message = format!("two registries are called `{}`", registry.name);
+            Diagnostic::error(Code::Duplicate, &Span::of_file("extensions"), message)
+        })
+        .collect()
+}

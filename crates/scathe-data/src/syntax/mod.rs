@@ -1,0 +1,13 @@
+//! RON text to a tree of nodes that remember where they were written.
+
+mod node;
+mod outline;
+mod ron;
+mod source;
+
+pub use node::{Field, Name, Node, Text, Value};
+pub use ron::parse;
+pub(crate) use ron::{Records, parse_records};
+pub use source::{Source, Span};
+#[cfg(feature = "fs")]
+pub(crate) use source::MAX_FILE_BYTES;
