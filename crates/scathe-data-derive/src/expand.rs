@@ -158,10 +158,7 @@ fn choice(name: &str, about: &str, data: &DataEnum) -> syn::Result<Generated> {
             Fields::Named(fields) => {
                 let Generated { shape, decode } =
                     record(&name, &doc, fields, &quote!(Self::#ident))?;
-                (
-                    quote!(Record(#shape)),
-                    quote!(variant.record().and_then(|(shape, node)| #decode)),
-                )
+                (quote!(Record(#shape)), quote!(variant.record().and_then(|(shape, node)| #decode)))
             }
             Fields::Unnamed(fields) => {
                 let types: Vec<_> = fields.unnamed.iter().map(|field| &field.ty).collect();

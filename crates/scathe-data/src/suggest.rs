@@ -4,7 +4,10 @@
 const MAX_LISTED: usize = 12;
 
 /// The candidate that `written` is most likely a slip for, if any is near enough.
-pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest<'a>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let written = written.to_lowercase();
     let allowed = (local_name(&written).chars().count() / 3).max(1);
     let distance = |candidate: &str| {

@@ -30,9 +30,12 @@ pub(super) fn data_files(
         let place = Span::of_file(pack.shown(&format!("data/{path}")));
         let Some((folder, _)) = path.split_once('/') else {
             let stem = path.split('.').next().unwrap_or(path);
-            let fault = Diagnostic::error(Code::UnknownFolder, &place, "this file is in no registry");
+            let fault =
+                Diagnostic::error(Code::UnknownFolder, &place, "this file is in no registry");
             let meant = closest(stem, folders());
-            faults.push(fault.help(format!("move it into `data/{}/`", meant.unwrap_or("<registry>"))));
+            faults.push(
+                fault.help(format!("move it into `data/{}/`", meant.unwrap_or("<registry>"))),
+            );
             files.extend(read(path, meant, source, registries, faults));
             continue;
         };
@@ -75,10 +78,12 @@ fn stray_file(pack: &Pack, path: &str) -> Diagnostic {
     let place = Span::of_file(pack.shown(path));
     let folder = path.split_once('/').map_or("", |(folder, _)| folder);
     match closest(folder, ["data", "scenarios"]) {
-        Some(meant) => {
-            Diagnostic::error(Code::UnknownFolder, &place, format!("a pack has no folder `{folder}`"))
-                .help(format!("did you mean `{meant}`?"))
-        }
+        Some(meant) => Diagnostic::error(
+            Code::UnknownFolder,
+            &place,
+            format!("a pack has no folder `{folder}`"),
+        )
+        .help(format!("did you mean `{meant}`?")),
         None => Diagnostic::warning(Code::UnknownFolder, &place, "nothing reads this file")
             .help("records go under `data/<registry>/`, and scenarios under `scenarios/`"),
     }

@@ -6,11 +6,18 @@ use super::shelf::Nodes;
 use crate::keys::Redirects;
 use crate::{Node, Registries, Value};
 
-pub(super) fn content_hash(registries: &Registries, records: &[Nodes], redirects: &Redirects) -> u64 {
+pub(super) fn content_hash(
+    registries: &Registries,
+    records: &[Nodes],
+    redirects: &Redirects,
+) -> u64 {
     let mut entries = Vec::new();
     for (registry, nodes) in registries.iter().zip(records) {
         for (key, node) in nodes {
-            entries.push(digest(b'e', [text(registry.name), text(key), node.as_ref().map_or(0, of_node)]));
+            entries.push(digest(
+                b'e',
+                [text(registry.name), text(key), node.as_ref().map_or(0, of_node)],
+            ));
         }
     }
     entries.extend(redirects.0.iter().map(|(old, new)| digest(b'>', [text(old), text(new)])));
@@ -25,11 +32,13 @@ fn of_node(node: &Node) -> u64 {
         Value::Text(value) => text(value.as_str()),
         Value::List(items) => digest(b'l', items.iter().map(of_node)),
         Value::Tuple(_, items) => digest(b't', [name].into_iter().chain(items.iter().map(of_node))),
-        Value::Map(entries) => {
-            unordered(b'm', entries.iter().map(|(k, v)| digest(b':', [of_node(k), of_node(v)])).collect())
-        }
+        Value::Map(entries) => unordered(
+            b'm',
+            entries.iter().map(|(k, v)| digest(b':', [of_node(k), of_node(v)])).collect(),
+        ),
         Value::Record(_, fields) => {
-            let fields = fields.iter().map(|f| digest(b':', [text(&f.name.text), of_node(&f.value)]));
+            let fields =
+                fields.iter().map(|f| digest(b':', [text(&f.name.text), of_node(&f.value)]));
             unordered(b'r', fields.chain([name]).collect())
         }
     }

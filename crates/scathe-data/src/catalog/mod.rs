@@ -35,9 +35,12 @@ impl Catalog {
         let order = load_order(&manifests, &mut faults).unwrap_or_default();
         let redirects = redirects(manifests.iter().flatten(), &mut faults);
 
-        let mut shelves: Vec<_> = registries.iter().map(|shape| Shelf::new(shape, &redirects)).collect();
-        let mut files: Vec<_> =
-            order.iter().flat_map(|&pack| data_files(&packs[pack], &registries, &mut faults)).collect();
+        let mut shelves: Vec<_> =
+            registries.iter().map(|shape| Shelf::new(shape, &redirects)).collect();
+        let mut files: Vec<_> = order
+            .iter()
+            .flat_map(|&pack| data_files(&packs[pack], &registries, &mut faults))
+            .collect();
         files.sort_by_key(|file| file.phase);
         for file in files {
             let shelf = &mut shelves[file.registry];

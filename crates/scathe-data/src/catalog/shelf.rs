@@ -33,7 +33,9 @@ impl<'a> Shelf<'a> {
         let Some((key, span)) = self.take_key(&mut node, faults) else { return };
         let mut key = self.redirects.namespace(&key).into_owned();
         if let Some(help) = key_fault(&key, self.registry.hierarchical) {
-            faults.push(Diagnostic::error(Code::BadKey, &span, format!("`{key}` is not a key")).help(help));
+            faults.push(
+                Diagnostic::error(Code::BadKey, &span, format!("`{key}` is not a key")).help(help),
+            );
             // Others most likely name it as it should have been written.
             self.declare_broken(vec![key.clone()]);
             key = key.to_lowercase();
@@ -95,7 +97,11 @@ impl<'a> Shelf<'a> {
         let written = slip.unwrap_or("id").to_owned();
         let id = node.take_field(&written);
         if id.is_none() || written != "id" {
-            let fault = Diagnostic::error(Code::MissingField, &node.span, format!("this {noun} has no `id`"));
+            let fault = Diagnostic::error(
+                Code::MissingField,
+                &node.span,
+                format!("this {noun} has no `id`"),
+            );
             faults.push(fault.help("add `id: \"namespace:name\"`"));
         }
         let id = id?;
@@ -108,7 +114,8 @@ impl<'a> Shelf<'a> {
     }
 
     fn find(&self, key: &str, span: &Span, faults: &mut Vec<Diagnostic>) -> Option<String> {
-        let found = self.redirects.find(key, |key| self.nodes.contains_key(key).then(|| key.to_owned()));
+        let found =
+            self.redirects.find(key, |key| self.nodes.contains_key(key).then(|| key.to_owned()));
         if found.is_none() {
             let message = format!("no {} is called `{key}`", self.registry.noun);
             let help = hint(key, self.nodes.keys().map(String::as_str));
@@ -159,7 +166,8 @@ impl<'a> Shelf<'a> {
 
     fn declare_ancestors(&mut self) {
         for key in self.nodes.keys().cloned().collect::<Vec<_>>() {
-            let empty = self.declared_at.get(&key).map(|at| Node::new(at, Value::Record(None, vec![])));
+            let empty =
+                self.declared_at.get(&key).map(|at| Node::new(at, Value::Record(None, vec![])));
             for (dot, _) in key.match_indices('.') {
                 self.nodes.entry(key[..dot].to_owned()).or_insert_with(|| empty.clone());
             }

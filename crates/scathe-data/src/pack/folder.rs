@@ -24,7 +24,8 @@ impl Pack {
         }
 
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+        for entry in
+            walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
         {
             let entry = match entry {
                 Ok(entry) => entry,

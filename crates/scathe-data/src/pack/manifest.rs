@@ -64,8 +64,10 @@ impl ManifestFields {
             fault(Code::Pack, node.at("version"), message, "write three numbers, as in \"1.0.0\"");
         }
         if self.format > PACK_FORMAT {
-            let message =
-                format!("this pack is in format {}, and this build reads {PACK_FORMAT}", self.format);
+            let message = format!(
+                "this pack is in format {}, and this build reads {PACK_FORMAT}",
+                self.format
+            );
             fault(Code::Pack, node.at("format"), message, "use a newer Scathe");
         }
         for (index, dependency) in self.dependencies.iter().enumerate() {
@@ -158,7 +160,8 @@ pub(crate) fn load_order(
                 None if by_id.len() < manifests.len() => {}
                 None => {
                     let message = format!("the pack `{id}` is needed but not loaded");
-                    let help = format!("load it too, or put it beside this pack in a folder `{id}`");
+                    let help =
+                        format!("load it too, or put it beside this pack in a folder `{id}`");
                     faults.push(Diagnostic::error(Code::Pack, span, message).help(help));
                     complete = false;
                 }
@@ -187,9 +190,11 @@ pub(crate) fn load_order(
 
 fn version_fault(found: &Manifest, wanted: &str, span: &Span) -> Option<Diagnostic> {
     let ManifestFields { id, version, .. } = &found.fields;
-    let fits = wanted == "*" || VersionReq::parse(wanted).ok()?.matches(&Version::parse(version).ok()?);
+    let fits =
+        wanted == "*" || VersionReq::parse(wanted).ok()?.matches(&Version::parse(version).ok()?);
     let message = format!("the pack `{id}` is at version {version}, and {wanted} is needed");
-    (!fits).then(|| Diagnostic::error(Code::Pack, span, message).help("update one of the two packs"))
+    (!fits)
+        .then(|| Diagnostic::error(Code::Pack, span, message).help("update one of the two packs"))
 }
 
 /// Every pack's redirects, less any that close a loop.
@@ -203,7 +208,9 @@ pub(crate) fn redirects<'a>(
             let span = &manifest.node.at("redirects").item(index).span;
             if let Some((_, first)) = links.insert(old, (new, span)).filter(|link| link.0 != new) {
                 let message = format!("`{old}` is redirected to two places");
-                faults.push(Diagnostic::error(Code::Duplicate, span, message).related(first, "the other"));
+                faults.push(
+                    Diagnostic::error(Code::Duplicate, span, message).related(first, "the other"),
+                );
             }
         }
     }

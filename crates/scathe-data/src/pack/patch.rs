@@ -82,8 +82,10 @@ impl Patcher<'_> {
             }
             (Value::List(items), Value::List(more)) if self.lists == Lists::Join => {
                 let inherited = |key: &Node| items.iter().any(|item| self.matches(item, key));
-                let more: Vec<_> =
-                    more.into_iter().filter(|new| new.as_str().is_none() || !inherited(new)).collect();
+                let more: Vec<_> = more
+                    .into_iter()
+                    .filter(|new| new.as_str().is_none() || !inherited(new))
+                    .collect();
                 items.extend(more);
             }
             (_, value) => return Some(self.edit_nothing(Node { span: new.span, value })),
@@ -121,7 +123,9 @@ impl Patcher<'_> {
             match (name.text.as_str(), items(value)) {
                 ("add", Some(add)) => edit.add.extend(add),
                 ("remove", Some(remove)) => edit.remove.extend(remove),
-                ("add" | "remove", None) => self.mismatch(value, "expected a list", "put it in [ ]"),
+                ("add" | "remove", None) => {
+                    self.mismatch(value, "expected a list", "put it in [ ]");
+                }
                 ("before", _) => edit.before = Some(value.clone()),
                 (other, _) => {
                     let message = format!("`Edit` has no field `{other}`");
@@ -152,7 +156,8 @@ impl Patcher<'_> {
             }
         }
         let before = |pattern| items.iter().position(|item| self.matches(item, pattern));
-        let mut tail = items.split_off(edit.before.as_ref().and_then(before).unwrap_or(items.len()));
+        let mut tail =
+            items.split_off(edit.before.as_ref().and_then(before).unwrap_or(items.len()));
         for part in [&mut *items, &mut tail] {
             part.retain(|item| !edit.remove.iter().any(|pattern| self.matches(item, pattern)));
         }
@@ -173,7 +178,9 @@ impl Patcher<'_> {
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Number(a), Value::Number(b)) => a == b,
             (Value::Text(a), Value::Text(b)) => self.redirects.same(a.as_str(), b.as_str()),
-            (Value::List(a), Value::List(b)) | (Value::Tuple(_, a), Value::Tuple(_, b)) => all(a, b),
+            (Value::List(a), Value::List(b)) | (Value::Tuple(_, a), Value::Tuple(_, b)) => {
+                all(a, b)
+            }
             (Value::Record(..), Value::Record(_, fields)) => fields.iter().all(|field| {
                 node.field(&field.name.text).is_some_and(|own| self.matches(own, &field.value))
             }),

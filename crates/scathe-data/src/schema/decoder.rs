@@ -66,12 +66,15 @@ impl<'a> Decoder<'a> {
 
     fn decode_at(&mut self, registry: usize) {
         let catalog = self.catalog;
-        let Some(draft) = self.drafts.get_mut(registry).filter(|draft| !draft.decoded) else { return };
+        let Some(draft) = self.drafts.get_mut(registry).filter(|draft| !draft.decoded) else {
+            return;
+        };
         draft.decoded = true;
         for (index, node) in catalog.nodes[registry].iter().enumerate() {
             let Some(node) = node else { continue };
             self.path = format!("{}#", catalog.keys.tables[registry].keys[index]);
-            self.drafts[registry].records[index] = (catalog.registries[registry].decode)(node, self);
+            self.drafts[registry].records[index] =
+                (catalog.registries[registry].decode)(node, self);
         }
         self.path.clear();
     }
@@ -146,20 +149,23 @@ impl<'a> Decoder<'a> {
         self.fail(Code::WrongType, node, message, format!("write {}", expected.example()))
     }
 
-    /// Runs `read`, and notes on each fault it finds that `span` led there.
-    pub fn reached_from<R>(&mut self, span: &Span, label: &str, read: impl FnOnce(&mut Self) -> R) -> R {
-        let before = self.faults.len();
-        let result = read(self);
-        let found = self.faults.split_off(before);
+    /// How many faults there are so far, for [`Decoder::note_since`].
+    pub fn mark(&self) -> usize {
+        self.faults.len()
+    }
+
+    /// Notes on each fault found since `mark` that `span` led there.
+    pub fn note_since(&mut self, mark: usize, span: &Span, label: &str) {
+        let found = self.faults.split_off(mark.min(self.faults.len()));
         self.faults.extend(found.into_iter().map(|fault| fault.related(span, label)));
-        result
     }
 
     /// The id of `key`. If there is none, reports it at `span` with the likely fix.
     pub fn resolve<T: Record>(&mut self, key: &str, span: &Span) -> Option<Id<T>> {
         let keys = &self.catalog.keys;
         keys.id(key).or_else(|| {
-            let help = match closest(&keys.canonical(key), keys.declared::<T>().map(|(_, key)| key)) {
+            let help = match closest(&keys.canonical(key), keys.declared::<T>().map(|(_, key)| key))
+            {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("declare it in `data/{}/`", T::REGISTRY),
             };
@@ -173,7 +179,10 @@ impl<'a> Decoder<'a> {
     pub fn key<T: Record>(&self, id: Id<T>) -> &str {
         let part = || {
             let at = self.catalog.keys.position::<T>()?;
-            self.drafts.get(at)?.part_keys.get(id.index().checked_sub(self.catalog.nodes[at].len())?)
+            self.drafts
+                .get(at)?
+                .part_keys
+                .get(id.index().checked_sub(self.catalog.nodes[at].len())?)
         };
         self.catalog.keys.key(id).or_else(|| part().map(String::as_str)).unwrap_or_default()
     }
@@ -188,7 +197,9 @@ impl<'a> Decoder<'a> {
         let at = self.catalog.keys.position::<T>().filter(|&at| at < self.drafts.len());
         let Some(at) = at else {
             let message = format!("the {} cannot be written in place here", T::NOUN);
-            self.report(Diagnostic::error(Code::Invalid, span, message).help("declare it in a pack"));
+            self.report(
+                Diagnostic::error(Code::Invalid, span, message).help("declare it in a pack"),
+            );
             return None;
         };
         let draft = &mut self.drafts[at];

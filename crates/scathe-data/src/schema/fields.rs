@@ -31,7 +31,8 @@ impl<'n> Fields<'n> {
                 [inner] if fields.is_own_record(inner) => return Self::open(shape, inner, cx),
                 _ if items.len() <= shape.fields.len() => fields.take_in_order(items),
                 _ => {
-                    let message = format!("`{}` takes {} values at most", shape.name, shape.fields.len());
+                    let message =
+                        format!("`{}` takes {} values at most", shape.name, shape.fields.len());
                     let help = format!("write {}", Shape::Record(shape).example());
                     return cx.fail(Code::WrongType, node.item(shape.fields.len()), message, help);
                 }
@@ -70,10 +71,12 @@ impl<'n> Fields<'n> {
             }
             None if self.shape.rest.is_some() => return self.others.push(field),
             None => {
-                let known = || self.shape.fields.iter().map(|f| f.name).chain(outer.iter().copied());
+                let known =
+                    || self.shape.fields.iter().map(|f| f.name).chain(outer.iter().copied());
                 self.misspelt.extend(closest(&name.text, known()));
                 let message = format!("`{}` has no field `{}`", self.shape.name, name.text);
-                Diagnostic::error(Code::UnknownField, &name.span, message).help(hint(&name.text, known()))
+                Diagnostic::error(Code::UnknownField, &name.span, message)
+                    .help(hint(&name.text, known()))
             }
         };
         cx.report(fault);
@@ -85,9 +88,13 @@ impl<'n> Fields<'n> {
         match (self.given[index], field.default) {
             (Some(node), _) => read_field(field, node, cx),
             (None, Some(text)) => {
-                let source = Source::new(format!("default of {}.{}", self.shape.name, field.name), text);
+                let source =
+                    Source::new(format!("default of {}.{}", self.shape.name, field.name), text);
                 let node = crate::parse(&source).map_err(|fault| cx.report(fault)).ok()??;
-                cx.reached_from(&self.node.span, "left out here", |cx| read_field(field, &node, cx))
+                let mark = cx.mark();
+                let value = read_field(field, &node, cx);
+                cx.note_since(mark, &self.node.span, "left out here");
+                value
             }
             (None, None) if !field.required => T::absent(),
             (None, None) if self.misspelt.contains(&field.name) => None,
@@ -100,7 +107,11 @@ impl<'n> Fields<'n> {
     }
 
     /// Decodes the field at `index`, which is `T::default()` when left out.
-    pub fn read_or_default<T: Schema + Default>(&self, index: usize, cx: &mut Decoder<'_>) -> Option<T> {
+    pub fn read_or_default<T: Schema + Default>(
+        &self,
+        index: usize,
+        cx: &mut Decoder<'_>,
+    ) -> Option<T> {
         if self.given[index].is_some() { self.read(index, cx) } else { Some(T::default()) }
     }
 

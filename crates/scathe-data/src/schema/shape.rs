@@ -76,14 +76,18 @@ impl Shape {
             Self::List(_) => "it in square brackets, as `[a, b]`".to_owned(),
             Self::Map(..) => "it in braces, as `{\"key\": value}`".to_owned(),
             Self::Tuple(items) => format!("`({})`", vec![".."; items.len()].join(", ")),
-            Self::Either(shapes) => shapes.first().map(|shape| shape().example()).unwrap_or_default(),
+            Self::Either(shapes) => {
+                shapes.first().map(|shape| shape().example()).unwrap_or_default()
+            }
             Self::Record(record) => {
                 let shown = record.required_first().take(record.required().max(2));
-                let fields: Vec<_> = shown.map(|n| format!("{}: ..", record.fields[n].name)).collect();
+                let fields: Vec<_> =
+                    shown.map(|n| format!("{}: ..", record.fields[n].name)).collect();
                 format!("`({})`", fields.join(", "))
             }
             Self::Choice(choice) => {
-                let names: Vec<_> = choice.names().take(8).map(|name| format!("`{name}`")).collect();
+                let names: Vec<_> =
+                    choice.names().take(8).map(|name| format!("`{name}`")).collect();
                 format!("one such as {}", names.join(", "))
             }
             Self::Form { written, .. } => (*written).to_owned(),
@@ -114,8 +118,9 @@ impl RecordShape {
     }
 
     /// Field indices in the order that values without names fill them.
-    pub(crate) fn required_first(&self) -> impl Iterator<Item = usize> {
-        let with = |required| (0..self.fields.len()).filter(move |&n| self.fields[n].required == required);
+    pub fn required_first(&self) -> impl Iterator<Item = usize> {
+        let with =
+            |required| (0..self.fields.len()).filter(move |&n| self.fields[n].required == required);
         with(true).chain(with(false))
     }
 }

@@ -14,12 +14,21 @@ pub struct Variant<'n> {
 
 impl<'n> Variant<'n> {
     /// Finds the variant that `node` names, or reports that there is none.
-    pub fn open(choice: &'static ChoiceShape, node: &'n Node, cx: &mut Decoder<'_>) -> Option<Self> {
+    pub fn open(
+        choice: &'static ChoiceShape,
+        node: &'n Node,
+        cx: &mut Decoder<'_>,
+    ) -> Option<Self> {
         let Some(name) = node.name() else {
             return match node.as_str().and_then(|text| closest(text, choice.names())) {
                 Some(meant) => {
                     let message = format!("expected a variant of `{}`, found text", choice.name);
-                    cx.fail(Code::WrongType, node, message, format!("write `{meant}` without quotes"))
+                    cx.fail(
+                        Code::WrongType,
+                        node,
+                        message,
+                        format!("write `{meant}` without quotes"),
+                    )
                 }
                 None => cx.wrong_type(node, &Shape::Choice(choice)),
             };
@@ -78,7 +87,9 @@ impl<'n> Variant<'n> {
                 T::decode(&self.node.unnamed(), cx)
             }
             (Value::Tuple(_, items), _) if items.len() == 1 => T::decode(&items[0], cx),
-            (Value::Tuple(_, items), shape) if items.is_empty() && !matches!(shape, Shape::Record(_)) => {
+            (Value::Tuple(_, items), shape)
+                if items.is_empty() && !matches!(shape, Shape::Record(_)) =>
+            {
                 let message = format!("`{name}` needs {}", shape.describe());
                 cx.fail(Code::MissingField, self.node, message, format!("write `{name}(..)`"))
             }

@@ -8,6 +8,6 @@ mod source;
 pub use node::{Field, Name, Node, Text, Value};
 pub use ron::parse;
 pub(crate) use ron::{Records, parse_records};
-pub use source::{Source, Span};
 #[cfg(feature = "fs")]
 pub(crate) use source::MAX_FILE_BYTES;
+pub use source::{Source, Span};

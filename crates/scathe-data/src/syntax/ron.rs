@@ -110,7 +110,9 @@ impl Lowering<'_> {
             }
             Expr::Option(option) => match &option.value {
                 Some(some) => return self.node(&some.expr),
-                None => Value::Tuple(Some(Name { text: "None".into(), span: span.clone() }), vec![]),
+                None => {
+                    Value::Tuple(Some(Name { text: "None".into(), span: span.clone() }), vec![])
+                }
             },
             Expr::Seq(list) => Value::List(
                 list.items.iter().map(|item| self.node(&item.expr)).collect::<Result<_, _>>()?,
@@ -126,13 +128,21 @@ impl Lowering<'_> {
                 let name = Some(self.name(&named.name));
                 match &named.body {
                     None => Value::Tuple(name, Vec::new()),
-                    Some(StructBody::Tuple(body)) => Value::Tuple(name, self.items(&body.elements)?),
-                    Some(StructBody::Fields(body)) => Value::Record(name, self.fields(&body.fields)?),
+                    Some(StructBody::Tuple(body)) => {
+                        Value::Tuple(name, self.items(&body.elements)?)
+                    }
+                    Some(StructBody::Fields(body)) => {
+                        Value::Record(name, self.fields(&body.fields)?)
+                    }
                 }
             }
             Expr::Char(_) | Expr::Byte(_) | Expr::Bytes(_) => {
-                return Err(Diagnostic::error(Code::Syntax, &span, "this kind of quote is not used")
-                    .help("text goes in double quotes"));
+                return Err(Diagnostic::error(
+                    Code::Syntax,
+                    &span,
+                    "this kind of quote is not used",
+                )
+                .help("text goes in double quotes"));
             }
             Expr::Error(error) => return Err(self.syntax_error(&error.error)),
         };
@@ -148,7 +158,8 @@ impl Lowering<'_> {
     }
 
     fn fields(&self, fields: &[StructField<'_>]) -> Result<Vec<Field>, Diagnostic> {
-        let field = |f: &StructField| Ok(Field { name: self.name(&f.name), value: self.node(&f.value)? });
+        let field =
+            |f: &StructField| Ok(Field { name: self.name(&f.name), value: self.node(&f.value)? });
         fields.iter().map(field).collect()
     }
 
@@ -164,7 +175,8 @@ impl Lowering<'_> {
         if after.starts_with('\'') {
             return fault("this kind of quote is not used").help("text goes in double quotes");
         }
-        if after.starts_with(digit) && before.strip_suffix(',').is_some_and(|b| b.ends_with(digit)) {
+        if after.starts_with(digit) && before.strip_suffix(',').is_some_and(|b| b.ends_with(digit))
+        {
             return fault("a number has a decimal comma").help("write a point, as in 1.5");
         }
         let mut message = error.kind().to_string();
@@ -182,10 +194,11 @@ impl Lowering<'_> {
 
 fn number_value(expr: &Expr<'_>, raw: &str, span: &Span) -> Result<f64, Diagnostic> {
     // The parser narrows a float to f32 when it can, so decimal text is read here instead.
-    let value = raw.replace('_', "").parse().ok().or_else(|| match ron2::ast::expr_to_value(expr) {
-        Ok(ron2::Value::Number(number)) => Some(number.into_f64()),
-        _ => None,
-    });
+    let value =
+        raw.replace('_', "").parse().ok().or_else(|| match ron2::ast::expr_to_value(expr) {
+            Ok(ron2::Value::Number(number)) => Some(number.into_f64()),
+            _ => None,
+        });
     value.filter(|value| value.is_finite()).ok_or_else(|| {
         Diagnostic::error(Code::OutOfRange, span, format!("`{raw}` is not a finite number"))
     })

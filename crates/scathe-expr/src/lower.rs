@@ -1,0 +1,174 @@
+//! What both notations share while a formula is read: limits, context checks and random sites.
+
+use std::marker::PhantomData;
+
+use scathe_data::{Code, Decoder, Diagnostic, Id, Node, Schema, Span, Value};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::operators::{Binary, Die};
+use crate::tree::Tree;
+use crate::{CHANCE, CurveDef, FormulaDef, Program, Vocabulary};
+
+/// How deep brackets, records and named formulas may nest, all counted together.
+const MAX_NESTING: usize = 96;
+
+/// Bounds on the size of one formula. Set them through [`Decoder::shared`].
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The most values and operations, with named formulas written out.
+    pub nodes: usize,
+    /// The longest chain of named formulas that use each other.
+    pub ref_depth: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { nodes: 512, ref_depth: 16 }
+    }
+}
+
+/// The state of lowering one formula.
+///
+/// A fault that leaves the rest readable stands in a placeholder, so that one run finds every
+/// fault. One that does not gives `None`.
+pub(crate) struct Lowering<'c, 'a, Q> {
+    pub cx: &'c mut Decoder<'a>,
+    pub limits: Limits,
+    /// The named formulas being written out, outermost first.
+    pub refs: Vec<Id<FormulaDef>>,
+    pub spoiled: bool,
+    nodes: usize,
+    nesting: usize,
+    rolls: u64,
+    predictable: bool,
+    vocabulary: PhantomData<Q>,
+}
+
+impl<'c, 'a, Q: Vocabulary> Lowering<'c, 'a, Q> {
+    pub(crate) fn new(cx: &'c mut Decoder<'a>) -> Self {
+        Self {
+            limits: *cx.shared(),
+            cx,
+            refs: Vec::new(),
+            spoiled: false,
+            nodes: 0,
+            nesting: 0,
+            rolls: 0,
+            predictable: true,
+            vocabulary: PhantomData,
+        }
+    }
+
+    pub(crate) fn program(mut self, node: &Node) -> Option<Program<Q>> {
+        let tree = self.node(node).filter(|_| !self.spoiled)?;
+        Program::compile(tree, self.predictable).or_else(|| self.too_deep(&node.span))
+    }
+
+    pub(crate) fn node(&mut self, node: &Node) -> Option<Tree<Q>> {
+        self.count(&node.span)?;
+        self.descend(&node.span)?;
+        let tree = match &node.value {
+            Value::Bool(value) => Some(Tree::Constant(f32::from(*value))),
+            Value::Number(_) => {
+                let value = f32::decode(node, self.cx);
+                Some(self.or_placeholder(value.map(Tree::Constant)))
+            }
+            Value::Text(text) => self.shorthand(text),
+            _ => self.typed(node),
+        };
+        self.ascend();
+        tree
+    }
+
+    pub(crate) fn or_placeholder(&mut self, tree: Option<Tree<Q>>) -> Tree<Q> {
+        self.spoiled |= tree.is_none();
+        tree.unwrap_or(Tree::FALSE)
+    }
+
+    pub(crate) fn fail<T>(
+        &mut self,
+        code: Code,
+        span: &Span,
+        message: String,
+        help: &str,
+    ) -> Option<T> {
+        self.cx.report(Diagnostic::error(code, span, message).help(help));
+        None
+    }
+
+    /// Counts one more node against the limit.
+    pub(crate) fn count(&mut self, span: &Span) -> Option<()> {
+        self.nodes += 1;
+        if self.nodes <= self.limits.nodes {
+            return Some(());
+        }
+        let message = format!("this formula has more than {} nodes", self.limits.nodes);
+        self.fail(Code::Limit, span, message, "split it up, or raise the limit in the settings")
+    }
+
+    /// Goes one level deeper, if the limit allows. Pair it with [`Self::ascend`].
+    pub(crate) fn descend(&mut self, span: &Span) -> Option<()> {
+        self.nesting += 1;
+        if self.nesting > MAX_NESTING { self.too_deep(span) } else { Some(()) }
+    }
+
+    pub(crate) fn ascend(&mut self) {
+        self.nesting -= 1;
+    }
+
+    fn too_deep<T>(&mut self, span: &Span) -> Option<T> {
+        self.fail(Code::Limit, span, "this formula nests too deep".to_owned(), "split it up")
+    }
+
+    /// Admits a query written at `span`, if its context has what it needs.
+    pub(crate) fn query(&mut self, query: Option<Q>, span: &Span) -> Tree<Q> {
+        let Some(query) = query else { return self.or_placeholder(None) };
+        let mut needs = Vec::new();
+        query.needs(&mut |need| needs.push(need));
+        if needs.into_iter().all(|need| self.require(need, span)) {
+            query.used(span, self.cx);
+        }
+        self.predictable &= query.is_predictable(self.cx);
+        Tree::Query(query)
+    }
+
+    fn require(&mut self, need: &str, span: &Span) -> bool {
+        let context = Q::CONTEXTS.iter().find(|context| context.name == self.cx.context());
+        let Some(context) = context.filter(|context| !context.provides.contains(&need)) else {
+            return true;
+        };
+        let message = format!("a formula {} cannot read {need}", context.place);
+        let help = match context.provides {
+            [] => "it can only be a constant".to_owned(),
+            provided => format!("it can read {}", provided.join(", ")),
+        };
+        self.fail::<()>(Code::OutOfContext, span, message, &help);
+        self.spoiled = true;
+        false
+    }
+
+    /// Dice, at a site that depends only on the record's key and the place in it.
+    pub(crate) fn roll(
+        &mut self,
+        die: Die,
+        count_and_bounds: [Tree<Q>; 3],
+        span: &Span,
+    ) -> Tree<Q> {
+        self.require(CHANCE, span);
+        self.predictable = false;
+        self.rolls += 1;
+        let site = xxh3_64_with_seed(self.cx.path().as_bytes(), self.rolls);
+        Tree::Roll(die, site, Box::new(count_and_bounds))
+    }
+
+    pub(crate) fn chance(&mut self, probability: Tree<Q>, span: &Span) -> Tree<Q> {
+        let draw = self.roll(Die::Real, [Tree::TRUE, Tree::FALSE, Tree::TRUE], span);
+        Tree::binary(Binary::Less, draw, probability)
+    }
+
+    pub(crate) fn curve(&mut self, key: &Node, at: Tree<Q>) -> Tree<Q> {
+        let node = Id::<CurveDef>::decode(key, self.cx).and_then(|id| self.cx.catalog().node(id));
+        let curve = node.and_then(|node| CurveDef::decode(node, self.cx));
+        self.or_placeholder(curve.map(|curve| Tree::curve(curve, at)))
+    }
+}
