@@ -1,0 +1,50 @@
+//! Developer tasks, run as `cargo xtask TASK`. Each has a file and a row in [`TASKS`].
+
+mod bench;
+mod references;
+mod workspace;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+struct Task {
+    name: &'static str,
+    about: &'static str,
+    /// Takes the arguments after the task's name.
+    run: fn(&[OsString]) -> Result<ExitCode>,
+}
+
+const TASKS: &[Task] = &[
+    Task { name: "bench", about: "Times Scathe beside its peers; see its --help", run: bench::run },
+    Task {
+        name: "references",
+        about: "Checks the `scathe` command against the files in ../shared",
+        run: references::run,
+    },
+];
+
+const MISUSE: u8 = 2;
+
+fn main() -> ExitCode {
+    let mut arguments = std::env::args_os().skip(1);
+    let name = arguments.next().unwrap_or_default();
+    if name == "--help" || name == "-h" {
+        println!("{}", usage());
+        return ExitCode::SUCCESS;
+    }
+    let Some(task) = TASKS.iter().find(|task| name == task.name) else {
+        eprintln!("{}", usage());
+        return ExitCode::from(MISUSE);
+    };
+    (task.run)(&arguments.collect::<Vec<_>>()).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn usage() -> String {
+    let tasks = TASKS.iter().map(|Task { name, about, .. }| format!("\n  {name:<12}{about}"));
+    format!("Usage: cargo xtask TASK\n\nTasks:{}", tasks.collect::<String>())
+}
