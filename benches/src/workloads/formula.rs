@@ -64,7 +64,7 @@ fn floor(rows: &[Row]) -> Contender<'_> {
 
 /// `fasteval` has no `?:`, so its short-circuiting `&&` stands in. It looks variables up by name
 /// as it runs, which is quickest with one-letter names and a closure. Its `unsafe-vars` feature
-/// skips the lookup, but only for a caller that writes `unsafe`.
+/// skips the lookup and saves about a quarter of the time, but the caller must write `unsafe`.
 fn peer(rows: &[Row]) -> Contender<'_> {
     let text = "(5 + a) * (1 + b / 100) * (1 + (c > 0 && d / 100))";
     let mut slab = fasteval::Slab::new();
