@@ -86,6 +86,19 @@ impl FieldOptions {
     }
 }
 
+/// Refuses any option but those `allowed`, where the others would do nothing.
+pub(crate) fn allow_only(attributes: &[Attribute], allowed: &[&str]) -> syn::Result<()> {
+    each_option(attributes, |name, meta| {
+        if !allowed.contains(&name) {
+            return Err(meta.error(format!("`{name}` has no effect here")));
+        }
+        if meta.input.peek(syn::Token![=]) {
+            meta.value()?.parse::<Expr>()?;
+        }
+        Ok(())
+    })
+}
+
 fn each_option(
     attributes: &[Attribute],
     mut read: impl FnMut(&str, &ParseNestedMeta) -> syn::Result<()>,

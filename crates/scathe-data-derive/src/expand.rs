@@ -1,11 +1,11 @@
 //! Writes the `Schema` implementation: a static description, and a decoder driven by it.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Data, DataEnum, DeriveInput, Fields, FieldsNamed, LitStr};
+use syn::{Data, DataEnum, DeriveInput, Fields, FieldsNamed, FieldsUnnamed, LitStr};
 
-use crate::attributes::{Absent, FieldOptions, ItemOptions, doc};
+use crate::attributes::{Absent, FieldOptions, ItemOptions, allow_only, doc};
 
 /// The two halves generated for a type or a variant.
 struct Generated {
@@ -15,14 +15,20 @@ struct Generated {
 
 pub(crate) fn schema(input: &DeriveInput) -> syn::Result<TokenStream> {
     let options = ItemOptions::read(&input.attrs)?;
+    allow_only(&input.attrs, &["name", "context", "check", "around", "crate"])?;
+    if !input.generics.params.is_empty() {
+        let message = "a derived schema is one static description, so its type cannot be generic";
+        return Err(syn::Error::new_spanned(&input.generics, message));
+    }
     let ident = &input.ident;
+    let own_name = ident.to_string();
     let name = match &options.name {
         Some(name) => name.value(),
-        None => ident.to_string().trim_end_matches("Def").to_owned(),
+        None => own_name.strip_suffix("Def").unwrap_or(&own_name).to_owned(),
     };
     let doc = doc(&input.attrs);
 
-    let (description, shape, mut decode) = match &input.data {
+    let (description, shape, decode) = match &input.data {
         Data::Struct(syn::DataStruct { fields: Fields::Named(fields), .. }) => {
             let Generated { shape, decode } = record(&name, &doc, fields, &quote!(Self))?;
             (
@@ -45,20 +51,8 @@ pub(crate) fn schema(input: &DeriveInput) -> syn::Result<TokenStream> {
         }
     };
 
-    if let Some(check) = &options.check {
-        decode = quote!({
-            let mut value: Self = #decode?;
-            #check(&mut value, node, cx);
-            Some(value)
-        });
-    }
-    if let Some(around) = &options.around {
-        decode = quote!(#around(node, cx, |node, cx| #decode));
-    }
-    if let Some(context) = &options.context {
-        decode = quote!(cx.in_context(#context, |cx| #decode));
-    }
-
+    let description = spell_out_self(description, ident);
+    let decode = with_hooks(decode, &options);
     let root = options.root.map_or_else(|| quote!(::scathe_data), ToTokens::into_token_stream);
     Ok(quote! {
         const _: () = {
@@ -77,6 +71,39 @@ pub(crate) fn schema(input: &DeriveInput) -> syn::Result<TokenStream> {
     })
 }
 
+/// The description is a static item, where `Self` means nothing.
+fn spell_out_self(tokens: TokenStream, ident: &Ident) -> TokenStream {
+    let spell = |token| match token {
+        TokenTree::Ident(word) if word == "Self" => ident.clone().into(),
+        TokenTree::Group(group) => {
+            Group::new(group.delimiter(), spell_out_self(group.stream(), ident)).into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(spell).collect()
+}
+
+fn with_hooks(mut decode: TokenStream, options: &ItemOptions) -> TokenStream {
+    if let Some(check) = &options.check {
+        decode = quote!({
+            let mut value: Self = #decode?;
+            #check(&mut value, node, cx);
+            Some(value)
+        });
+    }
+    if let Some(around) = &options.around {
+        decode = quote!(#around(node, cx, |node, cx| #decode));
+    }
+    in_context(decode, options.context.as_ref())
+}
+
+fn in_context(decode: TokenStream, context: Option<&LitStr>) -> TokenStream {
+    match context {
+        Some(context) => quote!(cx.in_context(#context, |cx| #decode)),
+        None => decode,
+    }
+}
+
 /// A struct or a struct variant. The decoder expects `shape`, `node` and `cx` in scope.
 fn record(
     name: &str,
@@ -85,19 +112,25 @@ fn record(
     constructor: &TokenStream,
 ) -> syn::Result<Generated> {
     let (mut shapes, mut reads, mut members) = (Vec::new(), Vec::new(), Vec::new());
-    let mut rest = quote!(None);
+    let mut rest = None;
     for field in &fields.named {
         let options = FieldOptions::read(&field.attrs)?;
         let ident = field.ident.as_ref().expect("named fields have names");
-        let (ty, local, index) = (&field.ty, format_ident!("read_{}", ident), shapes.len());
+        let (ty, local, index) = (&field.ty, format_ident!("read_{}", members.len()), shapes.len());
         if options.skip {
+            allow_only(&field.attrs, &["skip"])?;
             members.push(quote!(#ident: ::core::default::Default::default()));
             continue;
         }
         members.push(quote!(#ident: #local?));
         if options.flatten {
-            rest = quote!(Some(<#ty as data::Schema>::shape));
-            reads.push(quote!(let #local = fields.rest::<#ty>(cx);));
+            allow_only(&field.attrs, &["flatten", "context"])?;
+            if rest.replace(quote!(<#ty as data::Schema>::shape)).is_some() {
+                return Err(syn::Error::new_spanned(ident, "only one field can be flattened"));
+            }
+            // It goes first, since it is what finds a misspelling of one of the others.
+            let read = in_context(quote!(fields.rest::<#ty>(cx)), options.context.as_ref());
+            reads.insert(0, quote!(let #local = #read;));
             continue;
         }
         reads.push(match options.absent {
@@ -106,10 +139,11 @@ fn record(
         });
         shapes.push(field_shape(field, &ident.unraw().to_string(), &options));
     }
+    let rest = optional(rest);
     Ok(Generated {
         shape: quote!(data::RecordShape { name: #name, doc: #about, fields: &[#(#shapes),*], rest: #rest }),
         // Every field is read before any failure returns, so that one run reports them all.
-        decode: quote!(data::Fields::open(shape, node, cx).and_then(|fields| {
+        decode: quote!(data::Fields::open(shape, node, cx).and_then(|mut fields| {
             #(#reads)*
             Some(#constructor { #(#members),* })
         })),
@@ -127,8 +161,7 @@ fn field_shape(field: &syn::Field, ident: &str, options: &FieldOptions) -> Token
         Absent::Ron(text) => (quote!(false), quote!(Some(#text))),
     };
     let context = optional(options.context.as_ref());
-    let [min, above, max] = [&options.min, &options.above, &options.max]
-        .map(|bound| optional(bound.as_ref().map(|bound| quote!((#bound) as f64))));
+    let bounds = bounds(options);
     quote!(data::FieldShape {
         name: #name,
         doc: #doc,
@@ -136,8 +169,14 @@ fn field_shape(field: &syn::Field, ident: &str, options: &FieldOptions) -> Token
         required: #required,
         default: #default,
         context: #context,
-        bounds: data::Bounds { min: #min, above: #above, max: #max },
+        bounds: #bounds,
     })
+}
+
+fn bounds(options: &FieldOptions) -> TokenStream {
+    let [min, above, max] = [&options.min, &options.above, &options.max]
+        .map(|bound| optional(bound.as_ref().map(|bound| quote!((#bound) as f64))));
+    quote!(data::Bounds { min: #min, above: #above, max: #max })
 }
 
 fn optional(value: Option<impl ToTokens>) -> TokenStream {
@@ -148,31 +187,25 @@ fn choice(name: &str, about: &str, data: &DataEnum) -> syn::Result<Generated> {
     let (mut shapes, mut arms) = (Vec::new(), Vec::new());
     for variant in &data.variants {
         let options = ItemOptions::read(&variant.attrs)?;
+        allow_only(&variant.attrs, &["name", "context", "check", "around", "skip"])?;
         if options.skip {
             continue;
         }
         let (ident, index, doc) = (&variant.ident, shapes.len(), doc(&variant.attrs));
-        let name = options.name.map_or_else(|| ident.to_string(), |name| name.value());
+        let name = options.name.as_ref().map_or_else(|| ident.to_string(), LitStr::value);
         let (body, decode) = match &variant.fields {
-            Fields::Unit => (quote!(Unit), quote!(variant.unit(cx).map(|()| Self::#ident))),
+            Fields::Unit => (quote!(Unit), quote!(variant.unit(node, cx).map(|()| Self::#ident))),
             Fields::Named(fields) => {
                 let Generated { shape, decode } =
                     record(&name, &doc, fields, &quote!(Self::#ident))?;
-                (quote!(Record(#shape)), quote!(variant.record().and_then(|(shape, node)| #decode)))
+                (quote!(Record(#shape)), quote!(variant.record().and_then(|shape| #decode)))
             }
             Fields::Unnamed(fields) => {
-                let types: Vec<_> = fields.unnamed.iter().map(|field| &field.ty).collect();
-                let items: Vec<_> = (0..types.len()).map(|n| format_ident!("item_{n}")).collect();
-                let (ty, pattern) = match (&types[..], &items[..]) {
-                    ([ty], [item]) => (quote!(#ty), quote!(#item)),
-                    _ => (quote!((#(#types),*)), quote!((#(#items),*))),
-                };
-                (
-                    quote!(Wraps(<#ty as data::Schema>::shape)),
-                    quote!(variant.wrapped::<#ty>(cx).map(|#pattern| Self::#ident(#(#items),*))),
-                )
+                let Generated { shape, decode } = wrapper(ident, fields)?;
+                (quote!(Wraps(#shape)), decode)
             }
         };
+        let decode = with_hooks(decode, &options);
         shapes.push(quote!(data::VariantShape { name: #name, doc: #doc, body: data::Body::#body }));
         arms.push(quote!(#index => #decode));
     }
@@ -182,5 +215,27 @@ fn choice(name: &str, about: &str, data: &DataEnum) -> syn::Result<Generated> {
             #(#arms,)*
             _ => None,
         })),
+    })
+}
+
+/// A variant with fields that have no names. Several are read as one tuple.
+fn wrapper(ident: &Ident, fields: &FieldsUnnamed) -> syn::Result<Generated> {
+    let types: Vec<_> = fields.unnamed.iter().map(|field| &field.ty).collect();
+    let items: Vec<_> = (0..types.len()).map(|n| format_ident!("item_{n}")).collect();
+    let (ty, pattern, allowed) = match (&types[..], &items[..]) {
+        ([ty], [item]) => (quote!(#ty), quote!(#item), &["context", "min", "above", "max"][..]),
+        _ => (quote!((#(#types),*)), quote!((#(#items),*)), &[][..]),
+    };
+    let mut options = FieldOptions::default();
+    for field in &fields.unnamed {
+        options = FieldOptions::read(&field.attrs)?;
+        allow_only(&field.attrs, allowed)?;
+    }
+    let bounds = bounds(&options);
+    let read = quote!(variant.wrapped::<#ty>(node, #bounds, cx));
+    let read = in_context(read, options.context.as_ref());
+    Ok(Generated {
+        shape: quote!(<#ty as data::Schema>::shape),
+        decode: quote!(#read.map(|#pattern| Self::#ident(#(#items),*))),
     })
 }

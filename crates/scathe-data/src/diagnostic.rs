@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
@@ -164,6 +164,10 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fn show<'a>(group: Group<'a>, span: &'a Span, label: Option<&'a str>) -> Group<'a> {
+            if span.source().text().is_empty() {
+                let help = label.map(|label| Level::HELP.message(label));
+                return group.element(Origin::path(span.source().name())).elements(help);
+            }
             let (line, covered) = span.first_line();
             let snippet = Snippet::source(line).line_start(span.line()).path(span.source().name());
             group.element(snippet.annotation(AnnotationKind::Primary.span(covered).label(label)))

@@ -127,6 +127,12 @@ impl Redirects {
         None
     }
 
+    /// The key that `key`'s redirects end at.
+    pub(crate) fn last(&self, key: &str) -> String {
+        let end = self.find(key, |key| (!self.0.contains_key(key)).then(|| key.to_owned()));
+        end.unwrap_or_else(|| key.to_owned())
+    }
+
     /// Whether two texts are equal, or are names for one record.
     pub(crate) fn same(&self, a: &str, b: &str) -> bool {
         let leads_to = |from, to| {

@@ -41,6 +41,20 @@ pub struct RegistryShape {
     pub(crate) decode: fn(&Node, &mut Decoder<'_>) -> Option<AnyRecord>,
 }
 
+impl RegistryShape {
+    pub(crate) fn of<T: Record>() -> Self {
+        Self {
+            name: T::REGISTRY,
+            noun: T::NOUN,
+            in_files: T::IN_FILES,
+            extends: T::EXTENDS,
+            hierarchical: T::HIERARCHICAL,
+            shape: T::shape,
+            decode: |node, cx| Some(Box::new(T::decode(node, cx)?)),
+        }
+    }
+}
+
 /// The registries that packs may fill, in the order they are decoded.
 ///
 /// A record's checks can see the decoded records of the registries before its own.
@@ -56,15 +70,7 @@ impl Registries {
     /// Adds the registry of `T`. Loading reports a name that is added twice.
     #[must_use]
     pub fn with<T: Record>(mut self) -> Self {
-        self.0.push(RegistryShape {
-            name: T::REGISTRY,
-            noun: T::NOUN,
-            in_files: T::IN_FILES,
-            extends: T::EXTENDS,
-            hierarchical: T::HIERARCHICAL,
-            shape: T::shape,
-            decode: |node, cx| Some(Box::new(T::decode(node, cx)?)),
-        });
+        self.0.push(RegistryShape::of::<T>());
         self
     }
 

@@ -1,7 +1,16 @@
 //! Guesses at what a misspelt name meant.
 
+use std::collections::BTreeMap;
+
+use crate::keys::key_fault;
+use crate::{Code, Diagnostic, RegistryShape, Span};
+
 /// The most names that a hint lists in full.
 const MAX_LISTED: usize = 12;
+
+/// How many keys one pass compares in search of likely fixes. Each search reads a whole registry,
+/// so with no bound a pack full of wrong keys would take quadratic time to refuse.
+const MAX_COMPARISONS: usize = 200_000;
 
 /// The candidate that `written` is most likely a slip for, if any is near enough.
 pub fn closest<'a>(
@@ -39,6 +48,54 @@ pub fn hint<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) ->
             format!("expected one of {}, and {} more", listed.join(", "), count - MAX_LISTED)
         }
         _ => format!("expected one of {}", listed.join(", ")),
+    }
+}
+
+/// A key that names no record.
+pub(crate) struct Missing<'a> {
+    pub key: &'a str,
+    /// Where its redirects end.
+    pub meant: &'a str,
+    pub span: &'a Span,
+    /// The patch that deleted its record.
+    pub deleted: Option<&'a Span>,
+}
+
+/// Explains unknown keys.
+#[derive(Default)]
+pub(crate) struct KeyAdvisor {
+    comparisons: usize,
+    guesses: BTreeMap<(&'static str, String), Option<String>>,
+}
+
+impl KeyAdvisor {
+    /// The fault to report. There is none if the record seems to be there under a malformed key,
+    /// which is reported where it is declared.
+    pub(crate) fn explain<'a>(
+        &mut self,
+        Missing { key, meant, span, deleted }: Missing<'_>,
+        registry: &RegistryShape,
+        declared: impl Iterator<Item = &'a str>,
+    ) -> Option<Diagnostic> {
+        let mut message = format!("no {} is called `{key}`", registry.noun);
+        if meant != key {
+            message += &format!(", which redirects to `{meant}`");
+        }
+        let fault = Diagnostic::error(Code::UnknownKey, span, message);
+        if let Some(patch) = deleted {
+            return Some(fault.help("stop using it, or keep it").related(patch, "deleted here"));
+        }
+        let guess = self.guesses.entry((registry.name, meant.to_owned())).or_insert_with(|| {
+            let within_budget = self.comparisons < MAX_COMPARISONS;
+            let counted = declared.inspect(|_| self.comparisons += 1);
+            within_budget.then(|| closest(meant, counted).map(str::to_owned))?
+        });
+        let help = match guess {
+            Some(guess) if key_fault(guess, registry.hierarchical).is_some() => return None,
+            Some(guess) => format!("did you mean `{guess}`?"),
+            None => format!("check its spelling, or declare it in `data/{}/`", registry.name),
+        };
+        Some(fault.help(help))
     }
 }
 

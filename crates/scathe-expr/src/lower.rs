@@ -1,21 +1,27 @@
 //! What both notations share while a formula is read: limits, context checks and random sites.
 
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use scathe_data::{Code, Decoder, Diagnostic, Id, Node, Schema, Span, Value};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::named::Use;
 use crate::operators::{Binary, Die};
 use crate::tree::Tree;
-use crate::{CHANCE, CurveDef, FormulaDef, Program, Vocabulary};
+use crate::{CHANCE, CurveDef, Program, Vocabulary};
 
 /// How deep brackets, records and named formulas may nest, all counted together.
 const MAX_NESTING: usize = 96;
 
+/// The most that [`Limits::nodes`] can allow. Trees are walked by recursion.
+const MAX_NODES: usize = 1024;
+
 /// Bounds on the size of one formula. Set them through [`Decoder::shared`].
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// The most values and operations, with named formulas written out.
+    /// The most values and operations, with named formulas written out. Above 1,024 it reads as that.
     pub nodes: usize,
     /// The longest chain of named formulas that use each other.
     pub ref_depth: usize,
@@ -29,39 +35,41 @@ impl Default for Limits {
 
 /// The state of lowering one formula.
 ///
-/// A fault that leaves the rest readable stands in a placeholder, so that one run finds every
-/// fault. One that does not gives `None`.
+/// A fault stands in a placeholder for what it spoils, so that one run finds every fault. `None`
+/// gives up on the rest of a string, or on the whole formula at a limit or a loop.
 pub(crate) struct Lowering<'c, 'a, Q> {
     pub cx: &'c mut Decoder<'a>,
     pub limits: Limits,
     /// The named formulas being written out, outermost first.
-    pub refs: Vec<Id<FormulaDef>>,
-    pub spoiled: bool,
+    pub refs: Vec<Use>,
+    spoiled: bool,
+    abandoned: bool,
     nodes: usize,
     nesting: usize,
     rolls: u64,
-    predictable: bool,
     vocabulary: PhantomData<Q>,
 }
 
 impl<'c, 'a, Q: Vocabulary> Lowering<'c, 'a, Q> {
     pub(crate) fn new(cx: &'c mut Decoder<'a>) -> Self {
+        let limits: Limits = *cx.shared();
         Self {
-            limits: *cx.shared(),
+            limits: Limits { nodes: limits.nodes.min(MAX_NODES), ..limits },
             cx,
             refs: Vec::new(),
             spoiled: false,
+            abandoned: false,
             nodes: 0,
             nesting: 0,
             rolls: 0,
-            predictable: true,
             vocabulary: PhantomData,
         }
     }
 
     pub(crate) fn program(mut self, node: &Node) -> Option<Program<Q>> {
         let tree = self.node(node).filter(|_| !self.spoiled)?;
-        Program::compile(tree, self.predictable).or_else(|| self.too_deep(&node.span))
+        Program::compile(tree, |query| query.is_predictable(self.cx))
+            .or_else(|| self.too_deep(&node.span))
     }
 
     pub(crate) fn node(&mut self, node: &Node) -> Option<Tree<Q>> {
@@ -69,15 +77,12 @@ impl<'c, 'a, Q: Vocabulary> Lowering<'c, 'a, Q> {
         self.descend(&node.span)?;
         let tree = match &node.value {
             Value::Bool(value) => Some(Tree::Constant(f32::from(*value))),
-            Value::Number(_) => {
-                let value = f32::decode(node, self.cx);
-                Some(self.or_placeholder(value.map(Tree::Constant)))
-            }
+            Value::Number(_) => f32::decode(node, self.cx).map(Tree::Constant),
             Value::Text(text) => self.shorthand(text),
             _ => self.typed(node),
         };
         self.ascend();
-        tree
+        (!self.abandoned).then(|| self.or_placeholder(tree))
     }
 
     pub(crate) fn or_placeholder(&mut self, tree: Option<Tree<Q>>) -> Tree<Q> {
@@ -92,8 +97,19 @@ impl<'c, 'a, Q: Vocabulary> Lowering<'c, 'a, Q> {
         message: String,
         help: &str,
     ) -> Option<T> {
-        self.cx.report(Diagnostic::error(code, span, message).help(help));
+        self.abandoned |= matches!(code, Code::Limit | Code::Cycle);
+        self.spoiled = true;
+        let fault = Diagnostic::error(code, span, message).help(help);
+        // A named formula may be within the limits on its own.
+        let used_at = self.used_at().filter(|_| code == Code::Limit);
+        self.cx
+            .report(used_at.into_iter().fold(fault, |fault, at| fault.related(&at, "used here")));
         None
+    }
+
+    /// Where the outermost named formula is used, while one is being written out.
+    fn used_at(&self) -> Option<Span> {
+        self.refs.first()?.at.clone()
     }
 
     /// Counts one more node against the limit.
@@ -128,7 +144,6 @@ impl<'c, 'a, Q: Vocabulary> Lowering<'c, 'a, Q> {
         if needs.into_iter().all(|need| self.require(need, span)) {
             query.used(span, self.cx);
         }
-        self.predictable &= query.is_predictable(self.cx);
         Tree::Query(query)
     }
 
@@ -142,7 +157,16 @@ impl<'c, 'a, Q: Vocabulary> Lowering<'c, 'a, Q> {
             [] => "it can only be a constant".to_owned(),
             provided => format!("it can read {}", provided.join(", ")),
         };
-        self.fail::<()>(Code::OutOfContext, span, message, &help);
+        // A named formula is not at fault for where it is used.
+        let used_at = self.used_at();
+        let fault =
+            Diagnostic::error(Code::OutOfContext, used_at.as_ref().unwrap_or(span), message)
+                .help(help);
+        self.cx.report(if used_at.is_some() {
+            fault.related(span, "it is read here")
+        } else {
+            fault
+        });
         self.spoiled = true;
         false
     }
@@ -155,7 +179,6 @@ impl<'c, 'a, Q: Vocabulary> Lowering<'c, 'a, Q> {
         span: &Span,
     ) -> Tree<Q> {
         self.require(CHANCE, span);
-        self.predictable = false;
         self.rolls += 1;
         let site = xxh3_64_with_seed(self.cx.path().as_bytes(), self.rolls);
         Tree::Roll(die, site, Box::new(count_and_bounds))
@@ -167,8 +190,21 @@ impl<'c, 'a, Q: Vocabulary> Lowering<'c, 'a, Q> {
     }
 
     pub(crate) fn curve(&mut self, key: &Node, at: Tree<Q>) -> Tree<Q> {
-        let node = Id::<CurveDef>::decode(key, self.cx).and_then(|id| self.cx.catalog().node(id));
-        let curve = node.and_then(|node| CurveDef::decode(node, self.cx));
+        let curve = Id::decode(key, self.cx).and_then(|id| shared_curve(id, self.cx));
         self.or_placeholder(curve.map(|curve| Tree::curve(curve, at)))
     }
+}
+
+/// The curves that formulas have used so far.
+#[derive(Default)]
+struct Curves(BTreeMap<Id<CurveDef>, Option<Arc<CurveDef>>>);
+
+/// One copy of a curve for all its formulas, whether or not its registry is decoded yet.
+fn shared_curve(id: Id<CurveDef>, cx: &mut Decoder<'_>) -> Option<Arc<CurveDef>> {
+    if let Some(known) = cx.shared::<Curves>().0.get(&id) {
+        return known.clone();
+    }
+    let curve = CurveDef::decode(cx.catalog().node(id)?, cx).map(Arc::new);
+    cx.shared::<Curves>().0.insert(id, curve.clone());
+    curve
 }

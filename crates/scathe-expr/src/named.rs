@@ -1,6 +1,6 @@
 //! Formulas with keys, which others use through `Ref`. They are written out where they are used.
 
-use scathe_data::{Code, Decoder, Id, Node, Record, Schema};
+use scathe_data::{Code, Decoder, Id, Node, Record, Schema, Span};
 
 use crate::Vocabulary;
 use crate::lower::Lowering;
@@ -11,7 +11,8 @@ use crate::typed::Operand;
 #[derive(Debug, Schema)]
 pub struct FormulaDef {
     /// The formula. What it may read depends on where it is used.
-    value: Operand,
+    #[schema(name = "value")]
+    _value: Operand,
 }
 
 impl Record for FormulaDef {
@@ -19,48 +20,56 @@ impl Record for FormulaDef {
     const NOUN: &'static str = "formula";
 }
 
+/// A named formula that is being written out.
+pub(crate) struct Use {
+    id: Id<FormulaDef>,
+    /// Where it is named, unless it is being checked on its own.
+    pub at: Option<Span>,
+}
+
 /// Checks every named formula on its own, so that one which nothing uses is checked too.
 ///
-/// A load must call this: it is where loops are reported.
+/// A load should call this once, outside any context.
 pub fn check_named_formulas<Q: Vocabulary>(cx: &mut Decoder<'_>) {
     for (id, _) in cx.catalog().keys().declared::<FormulaDef>() {
-        let Some(value) = cx.record(id).map(|named| named.value.0.clone()) else { continue };
+        let Some(value) = written(id, cx) else { continue };
         let mut lowering = Lowering::<Q>::new(cx);
-        lowering.refs.push(id);
-        lowering.program(&value);
+        lowering.refs.push(Use { id, at: None });
+        lowering.program(value);
     }
+}
+
+fn written<'a>(id: Id<FormulaDef>, cx: &Decoder<'a>) -> Option<&'a Node> {
+    cx.catalog().node(id)?.field("value")
 }
 
 impl<Q: Vocabulary> Lowering<'_, '_, Q> {
     pub(crate) fn reference(&mut self, key: &Node) -> Option<Tree<Q>> {
         let id = Id::<FormulaDef>::decode(key, self.cx);
-        let value = id.and_then(|id| self.cx.catalog().node(id)?.field("value"));
-        let Some((id, value)) = id.zip(value) else { return Some(self.or_placeholder(None)) };
-
-        if let Some(start) = self.refs.iter().position(|&open| open == id) {
+        let Some((id, value)) = id.and_then(|id| Some((id, written(id, self.cx)?))) else {
+            return Some(self.or_placeholder(None));
+        };
+        if let Some(start) = self.refs.iter().position(|open| open.id == id) {
             return self.closes_loop(start, key);
         }
-        if self.refs.len() > self.limits.ref_depth {
+        if self.refs.len() >= self.limits.ref_depth {
             let message = format!("named formulas nest more than {} deep", self.limits.ref_depth);
             return self.fail(Code::Limit, &key.span, message, "write one of them out");
         }
-        self.refs.push(id);
-        let mark = self.cx.mark();
+        self.refs.push(Use { id, at: Some(key.span.clone()) });
         let tree = self.node(value);
-        self.cx.note_since(mark, &key.span, "used here");
         self.refs.pop();
         tree
     }
 
-    /// Every way into a loop finds it. Only the way in at its first key says so.
+    /// Every way into a loop reports it in the same words and place, so that it is shown once.
     fn closes_loop(&mut self, start: usize, key: &Node) -> Option<Tree<Q>> {
         let members = &self.refs[start..];
-        if members.iter().min() != members.first() {
-            return None;
-        }
-        let names: Vec<_> =
-            members.iter().chain(&members[..1]).map(|&id| self.cx.key(id)).collect();
+        let (first, least) = members.iter().enumerate().min_by_key(|(_, member)| member.id)?;
+        let span = least.at.as_ref().filter(|_| first > 0).unwrap_or(&key.span).clone();
+        let circle = members.iter().cycle().skip(first).take(members.len() + 1);
+        let names: Vec<_> = circle.map(|member| self.cx.key(member.id)).collect();
         let message = format!("formulas use each other in a loop: {}", names.join(" -> "));
-        self.fail(Code::Cycle, &key.span, message, "remove one of the links")
+        self.fail(Code::Cycle, &span, message, "remove one of the links")
     }
 }

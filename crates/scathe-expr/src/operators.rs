@@ -72,6 +72,11 @@ pub(crate) enum Binary {
 }
 
 impl Binary {
+    pub(crate) fn compares(self) -> bool {
+        use Binary::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        matches!(self, Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual)
+    }
+
     #[inline]
     pub(crate) fn apply(self, a: f32, b: f32) -> f32 {
         finite(match self {
@@ -125,19 +130,14 @@ pub(crate) enum Die {
 const MAX_DICE: u32 = 1024;
 
 impl Die {
-    pub(crate) fn roll(
-        self,
-        count: f32,
-        low: f32,
-        high: f32,
-        mut draw: impl FnMut() -> f32,
-    ) -> f32 {
+    /// The sum of `count` dice. `draw` is given the number of each, from 0.
+    pub(crate) fn roll(self, count: f32, low: f32, high: f32, draw: impl Fn(u32) -> f32) -> f32 {
         let (low, high) = (math::min(low, high), math::max(low, high));
-        let throw = |_| match self {
-            Self::Real => low + (high - low) * draw(),
+        let throw = |die| match self {
+            Self::Real => low + (high - low) * draw(die),
             Self::Whole => {
                 let (low, high) = (low.round(), high.round());
-                math::min(low + ((high - low + 1.0) * draw()).floor(), high)
+                math::min(low + ((high - low + 1.0) * draw(die)).floor(), high)
             }
         };
         finite((0..(count as u32).min(MAX_DICE)).map(throw).fold(0.0, |sum, face| sum + face))

@@ -1,5 +1,7 @@
 //! The tree that every notation lowers to. Its constructors fold constants as it is built.
 
+use std::sync::Arc;
+
 use crate::CurveDef;
 use crate::operators::{Binary, Die, Ternary, Unary};
 
@@ -7,8 +9,8 @@ use crate::operators::{Binary, Die, Ternary, Unary};
 pub(crate) enum Tree<Q> {
     Constant(f32),
     Query(Q),
-    /// A query, and the value to use when it has no answer.
-    QueryOr(Q, Box<Self>),
+    /// A value, and the one to use if a query in it has no answer.
+    Fallback(Box<[Self; 2]>),
     Unary(Unary, Box<Self>),
     Binary(Binary, Box<[Self; 2]>),
     Ternary(Ternary, Box<[Self; 3]>),
@@ -16,7 +18,7 @@ pub(crate) enum Tree<Q> {
     If(Box<[Self; 3]>),
     /// The site of its draws, and the count and bounds of its dice.
     Roll(Die, u64, Box<[Self; 3]>),
-    Curve(CurveDef, Box<Self>),
+    Curve(Arc<CurveDef>, Box<Self>),
 }
 
 impl<Q> Tree<Q> {
@@ -24,9 +26,22 @@ impl<Q> Tree<Q> {
     pub(crate) const TRUE: Self = Self::Constant(1.0);
 
     pub(crate) fn unary(op: Unary, x: Self) -> Self {
-        match x {
-            Self::Constant(x) => Self::Constant(op.apply(x)),
-            x => Self::Unary(op, Box::new(x)),
+        match (op, x) {
+            (_, Self::Constant(x)) => Self::Constant(op.apply(x)),
+            (Unary::Truth, x) if x.is_logical() => x,
+            (Unary::Not, Self::Unary(Unary::Truth, x)) => Self::Unary(op, x),
+            (_, x) => Self::Unary(op, Box::new(x)),
+        }
+    }
+
+    /// Whether it can only be 0 or 1.
+    fn is_logical(&self) -> bool {
+        match self {
+            Self::Constant(value) => *value == 0.0 || *value == 1.0,
+            Self::Unary(op, _) => matches!(op, Unary::Not | Unary::Truth),
+            Self::Binary(op, _) => op.compares(),
+            Self::If(parts) => parts[1..].iter().all(Self::is_logical),
+            _ => false,
         }
     }
 
@@ -50,6 +65,7 @@ impl<Q> Tree<Q> {
         match condition {
             Self::Constant(0.0) => otherwise,
             Self::Constant(_) => then,
+            Self::Unary(Unary::Truth, condition) => Self::choose(*condition, then, otherwise),
             condition => Self::If(Box::new([condition, then, otherwise])),
         }
     }
@@ -62,16 +78,15 @@ impl<Q> Tree<Q> {
         Self::choose(a, Self::TRUE, Self::unary(Unary::Truth, b))
     }
 
-    /// `a ?? b`. Only a query can lack an answer, so anything else is itself.
+    /// `a ?? b`.
     pub(crate) fn coalesce(a: Self, b: Self) -> Self {
         match a {
-            Self::Query(query) => Self::QueryOr(query, Box::new(b)),
-            Self::QueryOr(query, next) => Self::QueryOr(query, Box::new(Self::coalesce(*next, b))),
-            a => a,
+            Self::Constant(_) => a,
+            a => Self::Fallback(Box::new([a, b])),
         }
     }
 
-    pub(crate) fn curve(curve: CurveDef, at: Self) -> Self {
+    pub(crate) fn curve(curve: Arc<CurveDef>, at: Self) -> Self {
         match at {
             Self::Constant(at) => Self::Constant(curve.at(at)),
             at => Self::Curve(curve, Box::new(at)),

@@ -1,6 +1,6 @@
 //! Formulas written as RON records.
 
-use scathe_data::{Code, Decoder, Node, Schema, Shape, hint};
+use scathe_data::{ChoiceShape, Code, Decoder, Node, Schema, Shape, hint};
 
 use crate::Vocabulary;
 use crate::lower::Lowering;
@@ -120,33 +120,31 @@ pub fn notation() -> Shape {
     Typed::shape()
 }
 
-pub(crate) fn variant_names(shape: Shape) -> Vec<&'static str> {
-    match shape {
-        Shape::Choice(choice) => choice.names().collect(),
-        _ => Vec::new(),
-    }
+pub(crate) fn variant_names(shape: Shape) -> impl Iterator<Item = &'static str> {
+    let choice = if let Shape::Choice(choice) = shape { Some(choice) } else { None };
+    choice.into_iter().flat_map(ChoiceShape::names)
 }
 
 impl<Q: Vocabulary> Lowering<'_, '_, Q> {
     pub(crate) fn typed(&mut self, node: &Node) -> Option<Tree<Q>> {
-        let (built_in, queries) = (variant_names(Typed::shape()), variant_names(Q::shape()));
+        let names_one_of = |shape| variant_names(shape).any(|name| node.is_named(name));
         let typed = match node.name() {
-            Some(name) if built_in.contains(&name.text.as_str()) => Typed::decode(node, self.cx),
-            Some(name) if queries.contains(&name.text.as_str()) => {
+            Some(_) if names_one_of(Typed::shape()) => Typed::decode(node, self.cx),
+            Some(_) if names_one_of(Q::shape()) => {
                 let query = Q::decode(node, self.cx);
                 return Some(self.query(query, &node.span));
             }
             Some(name) => {
                 let message = format!("formulas have no record `{}`", name.text);
-                let help = hint(&name.text, built_in.into_iter().chain(queries));
+                let help = hint(
+                    &name.text,
+                    variant_names(Typed::shape()).chain(variant_names(Q::shape())),
+                );
                 self.fail(Code::UnknownVariant, &name.span, message, &help)
             }
             None => self.cx.wrong_type(node, &FORMULA),
         };
-        match typed {
-            Some(typed) => self.record(typed, node),
-            None => Some(self.or_placeholder(None)),
-        }
+        self.record(typed?, node)
     }
 
     fn record(&mut self, typed: Typed, node: &Node) -> Option<Tree<Q>> {

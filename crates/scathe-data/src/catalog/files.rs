@@ -1,7 +1,10 @@
-//! Sorts a pack's files by the registry they fill and the phase they apply in.
+//! Sorts the files of packs by the registry they fill and the phase they apply in.
 
-use crate::syntax::{Records, parse_records};
-use crate::{Code, Diagnostic, Pack, Registries, Span, closest, hint};
+use std::collections::BTreeSet;
+
+use crate::pack::{has_extension, is_manifest};
+use crate::syntax::{Records, apparent_keys, parse_records};
+use crate::{Code, Diagnostic, Node, Pack, Registries, Shape, Source, Span, closest, hint};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Phase {
@@ -10,81 +13,130 @@ pub(super) enum Phase {
     Final,
 }
 
+impl Phase {
+    fn of(path: &str) -> Self {
+        if has_extension(path, "update.ron") {
+            Self::Update
+        } else if has_extension(path, "final.ron") {
+            Self::Final
+        } else {
+            Self::Declare
+        }
+    }
+}
+
 pub(super) struct DataFile {
     pub registry: usize,
     pub phase: Phase,
     pub records: Records,
 }
 
-pub(super) fn data_files(
-    pack: &Pack,
-    registries: &Registries,
-    faults: &mut Vec<Diagnostic>,
-) -> Vec<DataFile> {
-    let folders = || registries.iter().filter(|r| r.in_files).map(|registry| registry.name);
-    faults.extend(pack.stray_files().map(|path| stray_file(pack, path)));
+pub(super) struct Sorter<'a> {
+    registries: &'a Registries,
+    faults: &'a mut Vec<Diagnostic>,
+    files: Vec<DataFile>,
+    misplaced: Vec<String>,
+}
 
-    let mut files = Vec::new();
-    let mut misnamed = Vec::new();
-    for (path, source) in pack.sources("data", "ron") {
-        let place = Span::of_file(pack.shown(&format!("data/{path}")));
-        let Some((folder, _)) = path.split_once('/') else {
-            let stem = path.split('.').next().unwrap_or(path);
-            let fault =
-                Diagnostic::error(Code::UnknownFolder, &place, "this file is in no registry");
-            let meant = closest(stem, folders());
-            faults.push(
-                fault.help(format!("move it into `data/{}/`", meant.unwrap_or("<registry>"))),
-            );
-            files.extend(read(path, meant, source, registries, faults));
-            continue;
-        };
-        // Files in a misspelt folder are still read, so that their keys are not reported missing.
-        let meant = closest(folder, folders());
-        if meant != Some(folder) && !misnamed.contains(&folder) {
-            misnamed.push(folder);
-            let message = format!("no registry reads the folder `data/{folder}`");
-            let fault = Diagnostic::error(Code::UnknownFolder, &place, message);
-            faults.push(fault.help(hint(folder, folders())));
+impl<'a> Sorter<'a> {
+    pub(super) fn new(registries: &'a Registries, faults: &'a mut Vec<Diagnostic>) -> Self {
+        Self { registries, faults, files: Vec::new(), misplaced: Vec::new() }
+    }
+
+    /// The files, and the keys of records in the wrong place. Those that name such a key are not
+    /// blamed for it.
+    pub(super) fn finish(self) -> (Vec<DataFile>, Vec<String>) {
+        (self.files, self.misplaced)
+    }
+
+    pub(super) fn add(&mut self, pack: &Pack) {
+        let mut reported = BTreeSet::new();
+        for (path, bytes) in pack.visible_files() {
+            let place = || Span::of_file(pack.shown(path));
+            if has_extension(path, "ron.txt") {
+                let fault = Diagnostic::warning(Code::UnknownFolder, &place(), UNREAD);
+                self.faults.push(fault.help("take `.txt` off the end of its name"));
+            }
+            if !has_extension(path, "ron") || is_manifest(path) || path.starts_with("scenarios/") {
+                continue;
+            }
+            let source = || Source::decode(pack.shown(path), bytes);
+            if let Some(registry) = self.registry_of(path) {
+                self.read(registry, Phase::of(path), source());
+            } else if let Some((message, help)) = self.misplacement(path) {
+                self.misplaced.extend(apparent_keys(readable(&source()).text()));
+                if reported.insert(message.clone()) {
+                    let fault = Diagnostic::error(Code::UnknownFolder, &place(), message);
+                    self.faults.push(fault.help(help));
+                }
+            } else {
+                let help = "records go under `data/<registry>/`, and scenarios under `scenarios/`";
+                self.faults
+                    .push(Diagnostic::warning(Code::UnknownFolder, &place(), UNREAD).help(help));
+            }
         }
-        files.extend(read(path, meant, source, registries, faults));
     }
-    files
+
+    fn folders(&self) -> impl Iterator<Item = &'static str> {
+        self.registries.iter().filter(|registry| registry.in_files).map(|registry| registry.name)
+    }
+
+    fn registry_of(&self, path: &str) -> Option<usize> {
+        let (folder, _) = path.strip_prefix("data/")?.split_once('/')?;
+        self.registries.position(folder).filter(|&at| self.registries[at].in_files)
+    }
+
+    /// What is wrong with the place of a file that was plainly meant to be read, and the fix.
+    fn misplacement(&self, path: &str) -> Option<(String, String)> {
+        let (folder, below) = path.split_once('/')?;
+        if folder != "data" {
+            let help = match closest(folder, ["data", "scenarios"]) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("move it to `data/{}`", self.folders().find(|&f| f == folder)?),
+            };
+            return Some((format!("a pack has no folder `{folder}`"), help));
+        }
+        Some(match below.split_once('/') {
+            Some((name, _)) => {
+                (format!("no registry reads the folder `data/{name}`"), hint(name, self.folders()))
+            }
+            None => {
+                let meant = closest(below.split('.').next()?, self.folders());
+                let help = format!("move it into `data/{}/`", meant.unwrap_or("<registry>"));
+                (format!("`{below}` is in no registry"), help)
+            }
+        })
+    }
+
+    fn read(&mut self, registry: usize, phase: Phase, source: Result<Source, Diagnostic>) {
+        let mut records = parse_records(readable(&source));
+        if let Err(fault) = source {
+            // What could not be decoded is likely to be the syntax error too.
+            records.faults = vec![fault];
+        }
+        records.nodes.retain(|node| self.belongs(node, registry));
+        self.files.push(DataFile { registry, phase, records });
+    }
+
+    /// Reports a record that bears the name of another registry's records.
+    fn belongs(&mut self, node: &Node, registry: usize) -> bool {
+        let holds = |shape| matches!(shape, Shape::Record(record) if node.is_named(record.name));
+        let here = &self.registries[registry];
+        let Some(name) = node.name().filter(|_| !holds((here.shape)())) else { return true };
+        let Some(home) = self.registries.iter().find(|r| r.in_files && holds((r.shape)())) else {
+            return true;
+        };
+        let message = format!("`data/{}` holds no `{}`", here.name, name.text);
+        let help = format!("move this record to `data/{}/`", home.name);
+        self.faults.push(Diagnostic::error(Code::WrongType, &name.span, message).help(help));
+        self.misplaced.extend(node.field("id").and_then(Node::as_str).map(str::to_owned));
+        false
+    }
 }
 
-fn read(
-    path: &str,
-    registry: Option<&str>,
-    source: Result<crate::Source, Diagnostic>,
-    registries: &Registries,
-    faults: &mut Vec<Diagnostic>,
-) -> Option<DataFile> {
-    let registry = registries.position(registry?)?;
-    let phase = match path.to_lowercase() {
-        path if path.ends_with(".update.ron") => Phase::Update,
-        path if path.ends_with(".final.ron") => Phase::Final,
-        _ => Phase::Declare,
-    };
-    // The fault holds the text as far as it could be decoded, which still shows its keys.
-    let source = source.unwrap_or_else(|fault| {
-        let partial = fault.span().source().clone();
-        faults.push(fault);
-        partial
-    });
-    Some(DataFile { registry, phase, records: parse_records(&source) })
-}
+const UNREAD: &str = "nothing reads this file";
 
-fn stray_file(pack: &Pack, path: &str) -> Diagnostic {
-    let place = Span::of_file(pack.shown(path));
-    let folder = path.split_once('/').map_or("", |(folder, _)| folder);
-    match closest(folder, ["data", "scenarios"]) {
-        Some(meant) => Diagnostic::error(
-            Code::UnknownFolder,
-            &place,
-            format!("a pack has no folder `{folder}`"),
-        )
-        .help(format!("did you mean `{meant}`?")),
-        None => Diagnostic::warning(Code::UnknownFolder, &place, "nothing reads this file")
-            .help("records go under `data/<registry>/`, and scenarios under `scenarios/`"),
-    }
+/// A file's text as far as it could be decoded, which still shows its keys.
+fn readable(source: &Result<Source, Diagnostic>) -> &Source {
+    source.as_ref().unwrap_or_else(|fault| fault.span().source())
 }

@@ -32,10 +32,10 @@ fn of_node(node: &Node) -> u64 {
         Value::Text(value) => text(value.as_str()),
         Value::List(items) => digest(b'l', items.iter().map(of_node)),
         Value::Tuple(_, items) => digest(b't', [name].into_iter().chain(items.iter().map(of_node))),
-        Value::Map(entries) => unordered(
-            b'm',
-            entries.iter().map(|(k, v)| digest(b':', [of_node(k), of_node(v)])).collect(),
-        ),
+        // A map is decoded in the order written, so that order can change how a game plays.
+        Value::Map(entries) => {
+            digest(b'm', entries.iter().flat_map(|(key, value)| [of_node(key), of_node(value)]))
+        }
         Value::Record(_, fields) => {
             let fields =
                 fields.iter().map(|f| digest(b':', [text(&f.name.text), of_node(&f.value)]));

@@ -4,7 +4,9 @@ mod files;
 mod fingerprint;
 mod shelf;
 
-use files::{Phase, data_files};
+use std::collections::BTreeMap;
+
+use files::{Phase, Sorter};
 use shelf::Shelf;
 
 use crate::keys::KeyTable;
@@ -19,6 +21,8 @@ pub struct Catalog {
     /// Each record's tree, by registry and index. `None` is a record that could not be parsed.
     pub(crate) nodes: Vec<Vec<Option<Node>>>,
     pub(crate) faults: Vec<Diagnostic>,
+    /// The patches that deleted records, by registry and key.
+    deleted: Vec<BTreeMap<String, Span>>,
     hash: u64,
 }
 
@@ -35,17 +39,18 @@ impl Catalog {
         let order = load_order(&manifests, &mut faults).unwrap_or_default();
         let redirects = redirects(manifests.iter().flatten(), &mut faults);
 
+        let mut sorter = Sorter::new(&registries, &mut faults);
+        order.iter().for_each(|&pack| sorter.add(&packs[pack]));
+        let (mut files, misplaced) = sorter.finish();
+        files.sort_by_key(|file| file.phase);
+
         let mut shelves: Vec<_> =
             registries.iter().map(|shape| Shelf::new(shape, &redirects)).collect();
-        let mut files: Vec<_> = order
-            .iter()
-            .flat_map(|&pack| data_files(&packs[pack], &registries, &mut faults))
-            .collect();
-        files.sort_by_key(|file| file.phase);
+        shelves.iter_mut().for_each(|shelf| shelf.declare_broken(&misplaced));
         for file in files {
             let shelf = &mut shelves[file.registry];
             if file.phase == Phase::Declare {
-                shelf.declare_broken(file.records.broken_keys);
+                shelf.declare_broken(&file.records.broken_keys);
             }
             for node in file.records.nodes {
                 match file.phase {
@@ -56,7 +61,8 @@ impl Catalog {
             faults.extend(file.records.faults);
         }
 
-        let records: Vec<_> = shelves.into_iter().map(|shelf| shelf.finish(&mut faults)).collect();
+        let (records, deleted): (Vec<_>, _) =
+            shelves.into_iter().map(|shelf| shelf.finish(&mut faults)).unzip();
         let hash = fingerprint::content_hash(&registries, &records, &redirects);
         let mut keys = Keys { tables: Vec::new(), redirects };
         let mut nodes = Vec::new();
@@ -66,7 +72,7 @@ impl Catalog {
             keys.tables.push(table);
             nodes.push(records.into_values().collect());
         }
-        Self { registries, keys, nodes, faults, hash }
+        Self { registries, keys, nodes, faults, deleted, hash }
     }
 
     /// A hash of the patched records and the redirects.
@@ -90,6 +96,10 @@ impl Catalog {
     /// The patched tree of a declared record, unless it could not be parsed.
     pub fn node<T: Record>(&self, id: Id<T>) -> Option<&Node> {
         self.nodes[self.keys.position::<T>()?].get(id.index())?.as_ref()
+    }
+
+    pub(crate) fn deleted_at(&self, registry: &str, key: &str) -> Option<&Span> {
+        self.deleted[self.registries.position(registry)?].get(key)
     }
 }
 

@@ -10,6 +10,9 @@ use super::{Pack, has_extension, is_manifest};
 use crate::syntax::MAX_FILE_BYTES;
 use crate::{Code, Diagnostic, Span};
 
+/// What is read. Some editors add `.txt` unseen, and loading warns of such a file.
+const EXTENSIONS: [&str; 3] = ["ron", "ftl", "ron.txt"];
+
 impl Pack {
     /// Reads the `.ron` and `.ftl` files of the pack in `folder`.
     ///
@@ -34,8 +37,7 @@ impl Pack {
                 Err(error) => return Err(unreadable(error.path().unwrap_or(folder), &error)),
             };
             let path = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
-            if entry.file_type().is_file() && ["ron", "ftl"].iter().any(|e| has_extension(&path, e))
-            {
+            if entry.file_type().is_file() && EXTENSIONS.iter().any(|e| has_extension(&path, e)) {
                 pack = pack.with(&path, read_bounded(entry.path())?);
             }
         }
@@ -60,7 +62,7 @@ impl Pack {
         while let Some(pack) = packs.get(next) {
             let manifest = pack.manifest();
             for id in manifest.iter().flat_map(|manifest| manifest.dependencies()) {
-                let sibling = folders[next].join("..").join(id);
+                let sibling = beside(&folders[next], id);
                 if !known.iter().any(|known| known == id) && sibling.is_dir() {
                     known.push(id.to_owned());
                     packs.push(Self::read(&sibling)?);
@@ -70,6 +72,14 @@ impl Pack {
             next += 1;
         }
         Ok(packs)
+    }
+}
+
+fn beside(folder: &Path, name: &str) -> PathBuf {
+    // A folder written as `.` or `..` has no name to replace.
+    match folder.file_name() {
+        Some(_) => folder.with_file_name(name),
+        None => folder.join("..").join(name),
     }
 }
 

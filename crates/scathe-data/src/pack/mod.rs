@@ -3,12 +3,14 @@
 #[cfg(feature = "fs")]
 mod folder;
 mod manifest;
+mod order;
 mod patch;
+mod place;
 
 use std::collections::BTreeMap;
 
 pub use manifest::{Manifest, PACK_FORMAT};
-pub(crate) use manifest::{load_order, redirects};
+pub(crate) use order::{load_order, redirects};
 pub(crate) use patch::{Lists, Patcher};
 
 use crate::{Diagnostic, Source};
@@ -29,7 +31,8 @@ impl Pack {
     /// Adds or replaces the file at `path`, which is relative to the pack, such as `pack.ron`.
     #[must_use]
     pub fn with(mut self, path: &str, contents: impl Into<Vec<u8>>) -> Self {
-        self.files.insert(path.replace('\\', "/"), contents.into());
+        let path = path.replace('\\', "/");
+        self.files.insert(path.trim_start_matches("./").to_owned(), contents.into());
         self
     }
 
@@ -46,19 +49,17 @@ impl Pack {
         folder: &'a str,
         extension: &'a str,
     ) -> impl Iterator<Item = (&'a str, Result<Source, Diagnostic>)> {
-        self.files.iter().filter_map(move |(path, bytes)| {
+        self.visible_files().filter_map(move |(path, bytes)| {
             let below = path.strip_prefix(folder)?.strip_prefix('/')?;
-            let wanted = has_extension(below, extension) && !is_hidden(below);
-            wanted.then(|| (below, Source::decode(self.shown(path), bytes)))
+            has_extension(below, extension)
+                .then(|| (below, Source::decode(self.shown(path), bytes)))
         })
     }
 
-    /// The RON files that lie outside `data/` and `scenarios/`, where nothing reads them.
-    pub(crate) fn stray_files(&self) -> impl Iterator<Item = &str> {
-        self.files.keys().map(String::as_str).filter(|path| {
-            let expected = path.starts_with("data/") || path.starts_with("scenarios/");
-            has_extension(path, "ron") && !is_hidden(path) && !expected && !is_manifest(path)
-        })
+    /// Every file that is not hidden, in order of path.
+    pub(crate) fn visible_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let files = self.files.iter().map(|(path, bytes)| (path.as_str(), bytes.as_slice()));
+        files.filter(|(path, _)| !is_hidden(path))
     }
 
     pub(crate) fn shown(&self, path: &str) -> String {
@@ -69,12 +70,14 @@ impl Pack {
     }
 }
 
-fn is_manifest(path: &str) -> bool {
+pub(crate) fn is_manifest(path: &str) -> bool {
     path.eq_ignore_ascii_case("pack.ron")
 }
 
-fn has_extension(path: &str, extension: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
+/// Whether `path` ends in `.extension`, in any case. The extension may hold dots.
+pub(crate) fn has_extension(path: &str, extension: &str) -> bool {
+    let end = path.len().checked_sub(extension.len() + 1).and_then(|dot| path.get(dot..));
+    end.and_then(|end| end.strip_prefix('.')).is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 fn is_hidden(path: &str) -> bool {

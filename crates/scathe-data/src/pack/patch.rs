@@ -2,8 +2,11 @@
 //!
 //! Nodes keep their spans as they move, so a fault in a patched value points at the patch.
 
+use std::collections::BTreeSet;
+
+use super::place::Place;
 use crate::keys::Redirects;
-use crate::{Code, Diagnostic, Field, Node, Value, hint};
+use crate::{Code, Diagnostic, Field, Node, Shape, Span, Value, hint};
 
 /// What a plain list does to the list it lands on.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,28 +32,51 @@ struct ListEdit {
 }
 
 impl Patcher<'_> {
-    /// Edits the fields of `record` with those of `patch`.
-    pub(crate) fn edit_record(&mut self, record: &mut Node, patch: Node) {
-        let (Value::Record(_, fields), Value::Record(_, edits)) = (&mut record.value, patch.value)
-        else {
-            return;
-        };
-        let mut edited: Vec<String> = Vec::new();
+    /// Edits the fields of `record`, which has this `shape`, with those of `patch`.
+    pub(crate) fn apply(&mut self, record: &mut Node, patch: Node, shape: Shape) {
+        self.edit_record(record, patch, Place::of(shape));
+    }
+
+    fn edit_record(&mut self, record: &mut Node, patch: Node, place: Place) {
+        let Value::Record(_, edits) = patch.value else { return };
+        let mut edited = BTreeSet::new();
         for Field { name, value } in edits {
-            if edited.contains(&name.text) {
-                let message = format!("the field `{}` is given twice", name.text);
-                let fault = Diagnostic::error(Code::Duplicate, &name.span, message);
-                self.faults.push(fault.help("remove one of them"));
+            if !edited.insert(name.text.clone()) {
+                self.given_twice(&name.span, &format!("the field `{}`", name.text));
             }
-            edited.push(name.text.clone());
-            let index = fields.iter().position(|field| field.name.text == name.text);
-            let old = index.map(|index| fields.remove(index).value);
-            fields.extend(self.edit(old, value).map(|value| Field { name, value }));
+            let place = place.field(record, &name.text);
+            let new = self.edit(record.take_field(&name.text), value, place);
+            if let (Value::Record(_, fields), Some(value)) = (&mut record.value, new) {
+                fields.push(Field { name, value });
+            }
+        }
+    }
+
+    fn edit_map(
+        &mut self,
+        entries: &mut Vec<(Node, Node)>,
+        edits: Vec<(Node, Node)>,
+        place: Place,
+    ) {
+        let mut edited: Vec<Node> = Vec::new();
+        for (key, value) in edits {
+            if edited.iter().any(|earlier| self.same_key(earlier, &key)) {
+                self.given_twice(&key.span, key.span.text());
+            }
+            edited.push(key.clone());
+            let index = entries.iter().position(|(own, _)| self.same_key(own, &key));
+            let old = index.map(|index| entries.remove(index).1);
+            if let Some(value) = self.edit(old, value, place.inside()) {
+                entries.insert(index.unwrap_or(entries.len()), (key, value));
+            }
         }
     }
 
     /// What `old` becomes under `new`. `None` is a field that is left out.
-    fn edit(&mut self, old: Option<Node>, new: Node) -> Option<Node> {
+    fn edit(&mut self, old: Option<Node>, new: Node, place: Place) -> Option<Node> {
+        if place.has_variant(&new) {
+            return Some(new);
+        }
         if new.is_bare("Unset") {
             if old.is_none() {
                 self.mismatch(&new, "there is nothing here to unset", "check the name before it");
@@ -61,46 +87,41 @@ impl Patcher<'_> {
             return Some(replacement.clone());
         }
         if let Some(edit) = self.list_edit(&new) {
-            let mut list = old.unwrap_or_else(|| Node::new(&new.span, Value::List(Vec::new())));
+            let empty = || Node::new(&new.span, Value::List(Vec::new()));
+            let mut list = old.or_else(|| place.left_out()).unwrap_or_else(empty);
             match &mut list.value {
-                Value::List(items) => self.edit_list(items, edit),
-                _ => self.mismatch(&new, "this edits a list, but the field is not one", "set it"),
+                Value::List(items) => self.edit_list(items, edit, place.inside()),
+                _ => self.mismatch(
+                    &new,
+                    "this edits a list, but the field is not one",
+                    "write its new value",
+                ),
             }
             return Some(list);
         }
-        let Some(mut old) = old else { return Some(self.edit_nothing(new)) };
-        match (&mut old.value, new.value) {
-            (Value::Record(..), value @ Value::Record(None, _)) => {
-                self.edit_record(&mut old, Node { span: new.span, value });
+        if place.is_edited_by(&new) {
+            let empty = || Node::new(&new.span, Value::Record(None, Vec::new()));
+            let old = old.or_else(|| place.left_out()).and_then(|old| place.by_name(&old));
+            let mut record = old.unwrap_or_else(empty);
+            self.edit_record(&mut record, new, place);
+            return Some(record);
+        }
+        Some(match (old.map(|old| old.value), new.value) {
+            (old, Value::Map(edits)) => {
+                let mut entries =
+                    if let Some(Value::Map(entries)) = old { entries } else { vec![] };
+                self.edit_map(&mut entries, edits, place);
+                Node::new(&new.span, Value::Map(entries))
             }
-            (Value::Map(entries), Value::Map(edits)) => {
-                for (key, value) in edits {
-                    let index = entries.iter().position(|(own, _)| self.matches(own, &key));
-                    let old = index.map(|index| entries.remove(index).1);
-                    entries.extend(self.edit(old, value).map(|value| (key, value)));
-                }
-            }
-            (Value::List(items), Value::List(more)) if self.lists == Lists::Join => {
-                let inherited = |key: &Node| items.iter().any(|item| self.matches(item, key));
-                let more: Vec<_> = more
-                    .into_iter()
-                    .filter(|new| new.as_str().is_none() || !inherited(new))
-                    .collect();
+            (Some(Value::List(mut items)), Value::List(mut more)) if self.lists == Lists::Join => {
+                more.retain(|new| {
+                    new.as_str().is_none() || !items.iter().any(|item| self.same_key(item, new))
+                });
                 items.extend(more);
+                Node::new(&new.span, Value::List(items))
             }
-            (_, value) => return Some(self.edit_nothing(Node { span: new.span, value })),
-        }
-        Some(old)
-    }
-
-    /// A new value may hold edits of its own, as in `grants: (abilities: Add([..]))`.
-    fn edit_nothing(&mut self, new: Node) -> Node {
-        if !matches!(new.value, Value::Record(None, _)) {
-            return new;
-        }
-        let mut record = Node::new(&new.span, Value::Record(None, Vec::new()));
-        self.edit_record(&mut record, new);
-        record
+            (_, value) => Node::new(&new.span, value),
+        })
     }
 
     fn list_edit(&mut self, node: &Node) -> Option<ListEdit> {
@@ -149,46 +170,59 @@ impl Patcher<'_> {
         self.mismatch(pattern, "the list holds nothing like this", &help);
     }
 
-    fn edit_list(&mut self, items: &mut Vec<Node>, edit: ListEdit) {
+    fn edit_list(&mut self, items: &mut Vec<Node>, edit: ListEdit, place: Place) {
         for pattern in edit.remove.iter().chain(&edit.before) {
-            if !items.iter().any(|item| self.matches(item, pattern)) {
+            if !items.iter().any(|item| self.matches(item, pattern, place)) {
                 self.list_lacks(items, pattern);
             }
         }
-        let before = |pattern| items.iter().position(|item| self.matches(item, pattern));
+        let before = |pattern| items.iter().position(|item| self.matches(item, pattern, place));
         let mut tail =
             items.split_off(edit.before.as_ref().and_then(before).unwrap_or(items.len()));
         for part in [&mut *items, &mut tail] {
-            part.retain(|item| !edit.remove.iter().any(|pattern| self.matches(item, pattern)));
+            part.retain(|item| {
+                !edit.remove.iter().any(|pattern| self.matches(item, pattern, place))
+            });
         }
         items.extend(edit.add.into_iter().chain(tail));
     }
 
+    fn same_key(&self, a: &Node, b: &Node) -> bool {
+        self.matches(a, b, Place::default())
+    }
+
     /// Whether `node` has everything that `pattern` spells out.
-    fn matches(&self, node: &Node, pattern: &Node) -> bool {
-        let all = |items: &[Node], patterns: &[Node]| {
-            items.len() == patterns.len()
-                && items.iter().zip(patterns).all(|(item, pattern)| self.matches(item, pattern))
-        };
+    fn matches(&self, node: &Node, pattern: &Node, place: Place) -> bool {
         if pattern.name().zip(node.name()).is_some_and(|(a, b)| a.text != b.text) {
             return false;
         }
+        if let Some(record) = place.by_name(node)
+            && let Some(Node { value: Value::Record(_, fields), .. }) = place.by_name(pattern)
+        {
+            return fields.iter().all(|Field { name, value }| {
+                let place = place.field(&record, &name.text);
+                record.field(&name.text).is_some_and(|own| self.matches(own, value, place))
+            });
+        }
+        let inside = |own, pattern| self.matches(own, pattern, place.inside());
         match (&node.value, &pattern.value) {
             (_, Value::Tuple(Some(name), items)) if items.is_empty() => node.is_named(&name.text),
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Number(a), Value::Number(b)) => a == b,
             (Value::Text(a), Value::Text(b)) => self.redirects.same(a.as_str(), b.as_str()),
             (Value::List(a), Value::List(b)) | (Value::Tuple(_, a), Value::Tuple(_, b)) => {
-                all(a, b)
+                a.len() == b.len() && a.iter().zip(b).all(|(own, pattern)| inside(own, pattern))
             }
-            (Value::Record(..), Value::Record(_, fields)) => fields.iter().all(|field| {
-                node.field(&field.name.text).is_some_and(|own| self.matches(own, &field.value))
-            }),
             (Value::Map(entries), Value::Map(patterns)) => patterns.iter().all(|(key, value)| {
-                entries.iter().any(|(k, v)| self.matches(k, key) && self.matches(v, value))
+                entries.iter().any(|(k, v)| self.same_key(k, key) && inside(v, value))
             }),
             _ => false,
         }
+    }
+
+    fn given_twice(&mut self, span: &Span, what: &str) {
+        let fault = Diagnostic::error(Code::Duplicate, span, format!("{what} is given twice"));
+        self.faults.push(fault.help("remove one of them"));
     }
 
     fn mismatch(&mut self, node: &Node, message: &str, help: &str) {

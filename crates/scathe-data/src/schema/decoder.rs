@@ -4,10 +4,12 @@ use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 
+use super::fields::decimal_comma;
 use crate::record::AnyRecord;
+use crate::suggest::{KeyAdvisor, Missing};
 use crate::{
-    Catalog, Code, Content, Diagnostic, Diagnostics, Id, Node, Record, Severity, Shape, Span,
-    closest,
+    Catalog, Code, Content, Diagnostic, Diagnostics, Id, Node, Record, RegistryShape, Severity,
+    Shape, Span, Value, closest,
 };
 
 /// The state of one decoding run: the keys, the faults so far, and the place being read.
@@ -20,6 +22,7 @@ pub struct Decoder<'a> {
     context: &'static str,
     /// Field names that the record around a flattened value takes.
     pub(super) outer_fields: Vec<&'static str>,
+    advisor: KeyAdvisor,
     shared: BTreeMap<TypeId, Box<dyn Any>>,
 }
 
@@ -39,6 +42,7 @@ impl<'a> Decoder<'a> {
             path: String::new(),
             context: "",
             outer_fields: Vec::new(),
+            advisor: KeyAdvisor::default(),
             shared: BTreeMap::new(),
         }
     }
@@ -54,7 +58,7 @@ impl<'a> Decoder<'a> {
         Self { drafts, faults: catalog.faults.clone(), ..Self::new(catalog) }
     }
 
-    /// Decodes the records of `T` now, ahead of their turn.
+    /// Decodes the records of `T` now, ahead of their turn, even from inside another record.
     pub fn decode_registry<T: Record>(&mut self) {
         self.catalog.keys.position::<T>().into_iter().for_each(|at| self.decode_at(at));
     }
@@ -70,13 +74,16 @@ impl<'a> Decoder<'a> {
             return;
         };
         draft.decoded = true;
+        let path = std::mem::take(&mut self.path);
+        let context = std::mem::take(&mut self.context);
+        let outer_fields = std::mem::take(&mut self.outer_fields);
         for (index, node) in catalog.nodes[registry].iter().enumerate() {
             let Some(node) = node else { continue };
             self.path = format!("{}#", catalog.keys.tables[registry].keys[index]);
             self.drafts[registry].records[index] =
                 (catalog.registries[registry].decode)(node, self);
         }
-        self.path.clear();
+        (self.path, self.context, self.outer_fields) = (path, context, outer_fields);
     }
 
     /// Decodes what is left, and gives up the records if nothing was wrong.
@@ -100,9 +107,9 @@ impl<'a> Decoder<'a> {
     /// # Errors
     /// Every fault, if any is an error.
     pub fn finish<T>(mut self, value: Option<T>) -> Result<T, Diagnostics> {
-        match (value, self.errors()) {
-            (Some(value), 0) => return Ok(value),
-            (None, 0) => self.report(Diagnostic::error(
+        match (value, self.has_errors_since(0)) {
+            (Some(value), false) => return Ok(value),
+            (None, false) => self.report(Diagnostic::error(
                 Code::Invalid,
                 &Span::of_file("extensions"),
                 "a decoder refused a value without saying why",
@@ -112,8 +119,8 @@ impl<'a> Decoder<'a> {
         Err(self.faults.into_iter().collect())
     }
 
-    fn errors(&self) -> usize {
-        self.faults.iter().filter(|fault| fault.severity() == Severity::Error).count()
+    pub(super) fn has_errors_since(&self, mark: usize) -> bool {
+        self.faults[mark..].iter().any(|fault| fault.severity() == Severity::Error)
     }
 
     /// What the packs declare.
@@ -146,7 +153,7 @@ impl<'a> Decoder<'a> {
     /// Records that `node` is not written as `expected`, and returns `None`.
     pub fn wrong_type<T>(&mut self, node: &Node, expected: &Shape) -> Option<T> {
         let message = format!("expected {}, found {}", expected.describe(), node.describe());
-        self.fail(Code::WrongType, node, message, format!("write {}", expected.example()))
+        self.fail(Code::WrongType, node, message, wrong_type_fix(node, expected))
     }
 
     /// How many faults there are so far, for [`Decoder::note_since`].
@@ -164,13 +171,11 @@ impl<'a> Decoder<'a> {
     pub fn resolve<T: Record>(&mut self, key: &str, span: &Span) -> Option<Id<T>> {
         let keys = &self.catalog.keys;
         keys.id(key).or_else(|| {
-            let help = match closest(&keys.canonical(key), keys.declared::<T>().map(|(_, key)| key))
-            {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("declare it in `data/{}/`", T::REGISTRY),
-            };
-            let message = format!("no {} is called `{key}`", T::NOUN);
-            self.report(Diagnostic::error(Code::UnknownKey, span, message).help(help));
+            let (shape, declared) = (RegistryShape::of::<T>(), keys.declared::<T>());
+            let meant = &keys.redirects.last(key);
+            let missing =
+                Missing { key, meant, span, deleted: self.catalog.deleted_at(T::REGISTRY, meant) };
+            self.faults.extend(self.advisor.explain(missing, &shape, declared.map(|(_, key)| key)));
             None
         })
     }
@@ -246,4 +251,20 @@ impl<'a> Decoder<'a> {
         let value = self.shared.entry(TypeId::of::<S>()).or_insert_with(|| Box::new(S::default()));
         value.downcast_mut().expect("values are stored under their own type")
     }
+}
+
+fn wrong_type_fix(node: &Node, expected: &Shape) -> String {
+    let name = node.name().map_or("", |name| &name.text);
+    let particular = match (&node.value, expected) {
+        (_, Shape::List(_)) if ["Add", "Remove"].contains(&name) => {
+            Some(format!("a patch writes `{name}([..])`; elsewhere write a plain list"))
+        }
+        (_, Shape::Record(record)) if closest(name, [record.name]).is_some() => {
+            Some(format!("did you mean `{}`?", record.name))
+        }
+        (Value::Tuple(_, items), Shape::Tuple(wanted)) if items.len() <= wanted.len() => None,
+        (Value::Tuple(_, items), _) => decimal_comma(items),
+        _ => None,
+    };
+    particular.unwrap_or_else(|| format!("write {}", expected.example()))
 }

@@ -10,46 +10,60 @@ pub struct Fields<'n> {
     shape: &'static RecordShape,
     node: &'n Node,
     given: Vec<Option<&'n Node>>,
-    /// Fields that a misspelt name probably meant, which are not also reported missing.
+    /// Fields that a misspelt name probably meant. They are neither reported missing nor given a
+    /// default, which the record's checks might then object to.
     misspelt: Vec<&'static str>,
-    others: Vec<&'n Field>,
+    /// The fields left for the flattened value, if fields are written by name.
+    others: Option<Vec<&'n Field>>,
+    /// The fields of the records that this one is flattened into.
+    outer: Vec<&'static str>,
 }
 
 impl<'n> Fields<'n> {
     /// Matches `node` against `shape`, reporting unknown and doubled fields.
     pub fn open(shape: &'static RecordShape, node: &'n Node, cx: &mut Decoder<'_>) -> Option<Self> {
-        let given = vec![None; shape.fields.len()];
-        let mut fields = Self { shape, node, given, misspelt: Vec::new(), others: Vec::new() };
-        let outer = std::mem::take(&mut cx.outer_fields);
+        let (given, outer) = (vec![None; shape.fields.len()], std::mem::take(&mut cx.outer_fields));
+        let mut fields = Self { shape, node, given, misspelt: Vec::new(), others: None, outer };
         let own_name = node.name().is_none_or(|name| name.text == shape.name);
-        match &node.value {
+        match &fields.inside_brackets(own_name).value {
             Value::Record(_, written) if own_name || shape.rest.is_some() => {
-                written.iter().for_each(|field| fields.take_named(field, &outer, cx));
+                fields.others = Some(Vec::new());
+                written.iter().for_each(|field| fields.take_named(field, cx));
             }
             _ if shape.rest.is_some() => {}
-            Value::Tuple(_, items) if own_name => match &items[..] {
-                [inner] if fields.is_own_record(inner) => return Self::open(shape, inner, cx),
-                _ if items.len() <= shape.fields.len() => fields.take_in_order(items),
-                _ => {
-                    let message =
-                        format!("`{}` takes {} values at most", shape.name, shape.fields.len());
-                    let help = format!("write {}", Shape::Record(shape).example());
-                    return cx.fail(Code::WrongType, node.item(shape.fields.len()), message, help);
+            Value::Tuple(_, items) if own_name => {
+                if let Some(extra) = items.get(shape.fields.len()) {
+                    let message = format!("`{}` is given too many values", shape.name);
+                    let help = decimal_comma(items)
+                        .unwrap_or_else(|| format!("write {}", Shape::Record(shape).example()));
+                    return cx.fail(Code::WrongType, extra, message, help);
                 }
-            },
-            Value::Text(_) | Value::Number(_) | Value::List(_) if shape.required() == 1 => {
-                fields.take_in_order(std::slice::from_ref(node));
+                fields.take_in_order(items);
             }
+            _ if shape.is_sole_value(node) => fields.take_in_order(std::slice::from_ref(node)),
             _ => return cx.wrong_type(node, &Shape::Record(shape)),
         }
         Some(fields)
     }
 
-    /// Whether `inner`, in `Name(inner)`, is the record again and not its first field.
-    fn is_own_record(&self, inner: &Node) -> bool {
-        let Value::Record(None, written) = &inner.value else { return false };
-        self.shape.required() != 1
-            || written.iter().any(|field| self.shape.position(&field.name.text).is_some())
+    /// The node that holds the fields, which is the inner one if there are two pairs of brackets.
+    fn inside_brackets(&self, own_name: bool) -> &'n Node {
+        let Value::Tuple(_, items) = &self.node.value else { return self.node };
+        let holds_fields = |inner: &Node| match self.shape.rest {
+            Some(_) => {
+                inner.name().is_none()
+                    && self.shape.fields.iter().any(|field| inner.field(field.name).is_some())
+            }
+            None => own_name && self.shape.is_bracketed_again(inner),
+        };
+        match &items[..] {
+            [inner] if holds_fields(inner) => inner,
+            _ => self.node,
+        }
+    }
+
+    fn known(&self) -> impl Iterator<Item = &'static str> {
+        self.shape.fields.iter().map(|field| field.name).chain(self.outer.iter().copied())
     }
 
     fn take_in_order(&mut self, items: &'n [Node]) {
@@ -58,7 +72,7 @@ impl<'n> Fields<'n> {
         }
     }
 
-    fn take_named(&mut self, field: &'n Field, outer: &[&'static str], cx: &mut Decoder<'_>) {
+    fn take_named(&mut self, field: &'n Field, cx: &mut Decoder<'_>) {
         let name = &field.name;
         let fault = match self.shape.position(&name.text) {
             Some(index) if self.given[index].is_none() => {
@@ -69,14 +83,14 @@ impl<'n> Fields<'n> {
                 let message = format!("the field `{}` is given twice", name.text);
                 Diagnostic::error(Code::Duplicate, &name.span, message).help("remove one of them")
             }
-            None if self.shape.rest.is_some() => return self.others.push(field),
+            None if self.shape.rest.is_some() => {
+                return self.others.get_or_insert_default().push(field);
+            }
             None => {
-                let known =
-                    || self.shape.fields.iter().map(|f| f.name).chain(outer.iter().copied());
-                self.misspelt.extend(closest(&name.text, known()));
+                self.misspelt.extend(closest(&name.text, self.known()));
                 let message = format!("`{}` has no field `{}`", self.shape.name, name.text);
                 Diagnostic::error(Code::UnknownField, &name.span, message)
-                    .help(hint(&name.text, known()))
+                    .help(hint(&name.text, self.known()))
             }
         };
         cx.report(fault);
@@ -87,6 +101,7 @@ impl<'n> Fields<'n> {
         let field = &self.shape.fields[index];
         match (self.given[index], field.default) {
             (Some(node), _) => read_field(field, node, cx),
+            (None, _) if self.misspelt.contains(&field.name) => None,
             (None, Some(text)) => {
                 let source =
                     Source::new(format!("default of {}.{}", self.shape.name, field.name), text);
@@ -97,7 +112,6 @@ impl<'n> Fields<'n> {
                 value
             }
             (None, None) if !field.required => T::absent(),
-            (None, None) if self.misspelt.contains(&field.name) => None,
             (None, None) => {
                 let message = format!("`{}` needs the field `{}`", self.shape.name, field.name);
                 let help = format!("add `{}:` with {}", field.name, (field.shape)().describe());
@@ -112,28 +126,43 @@ impl<'n> Fields<'n> {
         index: usize,
         cx: &mut Decoder<'_>,
     ) -> Option<T> {
-        if self.given[index].is_some() { self.read(index, cx) } else { Some(T::default()) }
+        let meant = self.misspelt.contains(&self.shape.fields[index].name);
+        if meant || self.given[index].is_some() { self.read(index, cx) } else { Some(T::default()) }
     }
 
     /// Decodes the flattened value from the name and the fields that were not taken.
-    pub fn rest<T: Schema>(&self, cx: &mut Decoder<'_>) -> Option<T> {
-        let Value::Record(name, _) = &self.node.value else { return T::decode(self.node, cx) };
-        let name = name.clone().filter(|name| name.text != self.shape.name);
-        let others = self.others.iter().copied().cloned().collect();
-        cx.outer_fields = self.shape.fields.iter().map(|field| field.name).collect();
-        let value = T::decode(&Node::new(&self.node.span, Value::Record(name, others)), cx);
+    pub fn rest<T: Schema>(&mut self, cx: &mut Decoder<'_>) -> Option<T> {
+        let name = self.node.name().filter(|name| name.text != self.shape.name).cloned();
+        let value = match (&self.others, &self.node.value) {
+            (Some(others), _) => Value::Record(name, others.iter().copied().cloned().collect()),
+            (None, Value::Tuple(_, items)) => Value::Tuple(name, items.clone()),
+            (None, value) => value.clone(),
+        };
+        let mark = cx.mark();
+        cx.outer_fields = self.known().collect();
+        let rest = T::decode(&Node::new(&self.node.span, value), cx);
         cx.outer_fields.clear();
-        value
+        if cx.has_errors_since(mark) {
+            let others = self.others.iter().flatten();
+            self.misspelt = others.filter_map(|f| closest(&f.name.text, self.known())).collect();
+        }
+        rest
     }
 }
 
+/// The likely fix for too many values, if two numbers among them are joined as in `1,5`.
+pub(super) fn decimal_comma(items: &[Node]) -> Option<String> {
+    items.windows(2).find_map(|pair| {
+        let (whole, part) = (pair[0].span.text(), pair[1].span.text());
+        let digits = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
+        let joined = pair[0].span.bytes().end + 1 == pair[1].span.bytes().start;
+        (joined && digits(whole.trim_start_matches('-')) && digits(part))
+            .then(|| format!("if {whole},{part} has a decimal comma, write {whole}.{part}"))
+    })
+}
+
 fn read_field<T: Schema>(field: &FieldShape, node: &Node, cx: &mut Decoder<'_>) -> Option<T> {
-    if let Value::Number(value) = node.value
-        && let Some(bound) = field.bounds.broken_by(value)
-    {
-        let message = format!("`{}` cannot be {value}", field.name);
-        return cx.fail(Code::OutOfRange, node, message, format!("it must be {bound}"));
-    }
+    field.bounds.admit(field.name, node, cx)?;
     let context = field.context.unwrap_or(cx.context());
     cx.descend(field.name, |cx| cx.in_context(context, |cx| T::decode(node, cx)))
 }

@@ -38,7 +38,8 @@ use crate::Node;
 /// | `around = path` | Calls `path(node, cx, decode)` in place of `decode(node, cx)`. |
 /// | `crate = path` | Where this crate is, when it is reached through a re-export. |
 ///
-/// A variant takes `name` and `skip`.
+/// A variant takes `name`, `context`, `check`, `around` and `skip`. The one unnamed field of a
+/// variant takes `context` and bounds. An option that would do nothing is a compile error.
 pub trait Schema: Sized {
     /// Whether a field of this type may be left out. If so, [`Schema::absent`] gives its value.
     const OPTIONAL: bool = false;

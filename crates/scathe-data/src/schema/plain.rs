@@ -65,14 +65,14 @@ macro_rules! integers {
                 };
                 Self::try_from(value).ok().or_else(|| {
                     let help = format!("it must be from {} to {}", Self::MIN, Self::MAX);
-                    cx.fail(Code::OutOfRange, node, format!("{value} is out of range"), help)
+                    cx.fail(Code::OutOfRange, node, format!("{} is out of range", node.span.text()), help)
                 })
             }
         }
     )*};
 }
 
-integers!(u8, u16, u32, u64, i16, i32);
+integers!(u8, u16, u32, u64, i8, i16, i32, i64);
 
 impl Schema for String {
     fn shape() -> Shape {
@@ -112,12 +112,18 @@ impl<T: Schema> Schema for Option<T> {
 }
 
 impl<T: Schema> Schema for Box<T> {
+    const OPTIONAL: bool = T::OPTIONAL;
+
     fn shape() -> Shape {
         T::shape()
     }
 
     fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
         T::decode(node, cx).map(Box::new)
+    }
+
+    fn absent() -> Option<Self> {
+        T::absent().map(Box::new)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The description of a type, as content sees it.
 
+use crate::{Code, Decoder, Node, Value};
+
 /// What may be written for a type. Inner shapes are functions, so that types can be recursive.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -64,6 +66,34 @@ impl Shape {
         }
     }
 
+    /// The shapes that a value may have, with `Optional` and `Either` looked through.
+    pub(crate) fn alternatives(self) -> Vec<Self> {
+        match self {
+            Self::Optional(inner) => inner().alternatives(),
+            Self::Either(shapes) => {
+                shapes.iter().flat_map(|shape| shape().alternatives()).collect()
+            }
+            shape => vec![shape],
+        }
+    }
+
+    /// The field `field` of a value that is written with `name` before its brackets.
+    pub(crate) fn field(self, name: Option<&str>, field: &str) -> Option<&'static FieldShape> {
+        let of_record = |record: &'static RecordShape, name| {
+            let own = record.position(field).map(|index| &record.fields[index]);
+            own.or_else(|| record.rest?().field(name, field))
+        };
+        self.alternatives().into_iter().find_map(|shape| match shape {
+            Self::Record(record) => of_record(record, name),
+            Self::Choice(choice) => match &choice.variant(name?)?.body {
+                Body::Record(record) => of_record(record, None),
+                Body::Wraps(inner) => inner().field(None, field),
+                Body::Unit => None,
+            },
+            _ => None,
+        })
+    }
+
     /// A sketch of how it is written, for the likely fix.
     pub(crate) fn example(&self) -> String {
         match self {
@@ -117,6 +147,30 @@ impl RecordShape {
         self.fields.iter().filter(|field| field.required).count()
     }
 
+    /// Whether `inner`, in `Name(inner)`, is this record in a second pair of brackets, and not the
+    /// value of its first field.
+    pub(crate) fn is_bracketed_again(&self, inner: &Node) -> bool {
+        let first_takes_brackets = || {
+            let first = self.required_first().next().filter(|_| self.required() <= 1);
+            let shapes = first.into_iter().flat_map(|n| (self.fields[n].shape)().alternatives());
+            { shapes }.any(|s| matches!(s, Shape::Record(_) | Shape::Tuple(_) | Shape::Form { .. }))
+        };
+        match &inner.value {
+            Value::Record(None, written) => {
+                self.required() != 1
+                    || written.iter().any(|field| self.position(&field.name.text).is_some())
+                    || !first_takes_brackets()
+            }
+            Value::Tuple(None, _) => !first_takes_brackets(),
+            _ => false,
+        }
+    }
+
+    /// Whether `node` is the value of its one required field, written with no brackets.
+    pub(crate) fn is_sole_value(&self, node: &Node) -> bool {
+        !matches!(node.value, Value::Record(..) | Value::Tuple(..)) && self.required() == 1
+    }
+
     /// Field indices in the order that values without names fill them.
     pub fn required_first(&self) -> impl Iterator<Item = usize> {
         let with =
@@ -156,8 +210,16 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// Reports `node` if it is a number out of range for what content calls `name`.
+    pub(crate) fn admit(&self, name: &str, node: &Node, cx: &mut Decoder<'_>) -> Option<()> {
+        let Value::Number(value) = node.value else { return Some(()) };
+        let Some(bound) = self.broken_by(value) else { return Some(()) };
+        let message = format!("`{name}` cannot be {}", node.span.text());
+        cx.fail(Code::OutOfRange, node, message, format!("it must be {bound}"))
+    }
+
     /// The bound that `value` breaks, in words.
-    pub(crate) fn broken_by(&self, value: f64) -> Option<String> {
+    fn broken_by(&self, value: f64) -> Option<String> {
         let min = self.min.filter(|&min| value < min).map(|min| format!("at least {min}"));
         let above = self.above.filter(|&low| value <= low).map(|low| format!("above {low}"));
         min.or(above).or(self.max.filter(|&max| value > max).map(|max| format!("at most {max}")))
@@ -176,6 +238,10 @@ pub struct ChoiceShape {
 }
 
 impl ChoiceShape {
+    pub(crate) fn variant(&self, name: &str) -> Option<&'static VariantShape> {
+        self.variants.iter().find(|variant| variant.name == name)
+    }
+
     /// The names of its variants.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.variants.iter().map(|variant| variant.name)

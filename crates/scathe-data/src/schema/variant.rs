@@ -1,24 +1,19 @@
 //! Matches a written name against the variants of a choice.
 
 use crate::{
-    Body, ChoiceShape, Code, Decoder, Diagnostic, Node, RecordShape, Schema, Shape, Value,
+    Body, Bounds, ChoiceShape, Code, Decoder, Diagnostic, Node, RecordShape, Schema, Shape, Value,
     VariantShape, closest, hint,
 };
 
 /// The variant that a node names. Derived decoders read its body.
-pub struct Variant<'n> {
+pub struct Variant {
     shape: &'static VariantShape,
     index: usize,
-    node: &'n Node,
 }
 
-impl<'n> Variant<'n> {
+impl Variant {
     /// Finds the variant that `node` names, or reports that there is none.
-    pub fn open(
-        choice: &'static ChoiceShape,
-        node: &'n Node,
-        cx: &mut Decoder<'_>,
-    ) -> Option<Self> {
+    pub fn open(choice: &'static ChoiceShape, node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
         let Some(name) = node.name() else {
             return match node.as_str().and_then(|text| closest(text, choice.names())) {
                 Some(meant) => {
@@ -39,7 +34,7 @@ impl<'n> Variant<'n> {
             cx.report(fault.help(hint(&name.text, choice.names())));
             return None;
         };
-        Some(Self { shape: &choice.variants[index], index, node })
+        Some(Self { shape: &choice.variants[index], index })
     }
 
     /// Which variant it is.
@@ -48,52 +43,67 @@ impl<'n> Variant<'n> {
     }
 
     /// Checks that nothing follows the name.
-    pub fn unit(&self, cx: &mut Decoder<'_>) -> Option<()> {
+    pub fn unit(&self, node: &Node, cx: &mut Decoder<'_>) -> Option<()> {
         let name = self.shape.name;
-        match &self.node.value {
+        match &node.value {
             Value::Record(_, fields) => {
                 for field in fields {
                     let message = format!("`{name}` has no field `{}`", field.name.text);
+                    let help = match &cx.outer_fields[..] {
+                        [] => format!("write just `{name}`"),
+                        known => hint(&field.name.text, known.iter().copied()),
+                    };
                     let fault = Diagnostic::error(Code::UnknownField, &field.name.span, message);
-                    cx.report(fault.help(hint(&field.name.text, cx.outer_fields.iter().copied())));
+                    cx.report(fault.help(help));
                 }
                 Some(())
             }
-            _ if self.node.is_bare(name) => Some(()),
+            _ if node.is_bare(name) => Some(()),
             _ => {
                 let message = format!("`{name}` takes no values");
-                cx.fail(Code::WrongType, self.node.item(0), message, format!("write just `{name}`"))
+                cx.fail(Code::WrongType, node.item(0), message, format!("write just `{name}`"))
             }
         }
     }
 
-    /// The fields of a variant that has them, and the node to read them from.
-    pub fn record(&self) -> Option<(&'static RecordShape, &'n Node)> {
+    /// The fields of a variant that has them.
+    pub fn record(&self) -> Option<&'static RecordShape> {
         match &self.shape.body {
-            Body::Record(shape) => Some((shape, self.node)),
+            Body::Record(shape) => Some(shape),
             _ => None,
         }
     }
 
     /// Decodes the value that the variant wraps, whose own brackets may be left out.
-    pub fn wrapped<T: Schema>(&self, cx: &mut Decoder<'_>) -> Option<T> {
-        let name = self.shape.name;
-        match (&self.node.value, T::shape()) {
-            // `Name(x)` is a record's first field when `x` is neither that record nor a plain value.
-            (Value::Tuple(_, items), Shape::Record(record))
-                if record.rest.is_none()
-                    && matches!(&items[..], [x] if x.name().is_some_and(|n| n.text != record.name)) =>
-            {
-                T::decode(&self.node.unnamed(), cx)
+    pub fn wrapped<T: Schema>(
+        &self,
+        node: &Node,
+        bounds: Bounds,
+        cx: &mut Decoder<'_>,
+    ) -> Option<T> {
+        let (name, shape) = (self.shape.name, T::shape());
+        let Value::Tuple(_, items) = &node.value else { return T::decode(&node.unnamed(), cx) };
+        match (&items[..], shape) {
+            ([inner], Shape::Record(record)) if !is_whole(record, inner) => {
+                T::decode(&node.unnamed(), cx)
             }
-            (Value::Tuple(_, items), _) if items.len() == 1 => T::decode(&items[0], cx),
-            (Value::Tuple(_, items), shape)
-                if items.is_empty() && !matches!(shape, Shape::Record(_)) =>
-            {
+            ([inner], _) => {
+                bounds.admit(name, inner, cx)?;
+                T::decode(inner, cx)
+            }
+            ([], Shape::Record(_)) | ([_, _, ..], _) => T::decode(&node.unnamed(), cx),
+            ([], _) => {
                 let message = format!("`{name}` needs {}", shape.describe());
-                cx.fail(Code::MissingField, self.node, message, format!("write `{name}(..)`"))
+                cx.fail(Code::MissingField, node, message, format!("write `{name}(..)`"))
             }
-            _ => T::decode(&self.node.unnamed(), cx),
         }
     }
+}
+
+/// Whether `inner`, in `Variant(inner)`, stands for the whole `record` and not its first field.
+fn is_whole(record: &RecordShape, inner: &Node) -> bool {
+    record.rest.is_some()
+        || inner.is_named(record.name)
+        || record.is_bracketed_again(inner)
+        || record.is_sole_value(inner)
 }

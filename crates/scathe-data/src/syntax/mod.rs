@@ -3,11 +3,12 @@
 mod node;
 mod outline;
 mod ron;
+mod slips;
 mod source;
 
 pub use node::{Field, Name, Node, Text, Value};
 pub use ron::parse;
-pub(crate) use ron::{Records, parse_records};
+pub(crate) use ron::{Records, apparent_keys, parse_records};
 #[cfg(feature = "fs")]
 pub(crate) use source::MAX_FILE_BYTES;
 pub use source::{Source, Span};

@@ -83,7 +83,7 @@ impl Text {
         for (_, character) in self.value.char_indices().take_while(|&(at, _)| at < offset) {
             let width = match rest.as_bytes() {
                 [b'\\', b'u', ..] => rest.find('}').map_or(2, |brace| brace + 1),
-                [b'\\', b'x', ..] => 4 * character.len_utf8(),
+                [b'\\', b'x', ..] => 4,
                 [b'\\', ..] => 2,
                 _ => character.len_utf8(),
             };

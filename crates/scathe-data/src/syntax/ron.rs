@@ -5,7 +5,9 @@ use std::ops::Range;
 use ron2::ast::{Expr, Ident, StringKind, StructBody, StructField, TupleElement};
 
 use super::outline::{MAX_DEPTH, Outline, outline};
+use super::slips::explain;
 use super::{Field, Name, Node, Source, Span, Text, Value};
+use crate::keys::key_fault;
 use crate::{Code, Diagnostic};
 
 /// Parses a file that holds one value. A file of only space and comments holds none.
@@ -37,7 +39,7 @@ pub(crate) fn parse_records(source: &Source) -> Records {
 
     let mut records = Records::default();
     for item in outline.items {
-        match (Lowering { source, bytes: item.clone() }).parse() {
+        match (Lowering { source, bytes: item.clone(), unclosed: None }).parse() {
             Ok(node) => records.nodes.extend(node),
             Err(fault) => {
                 records.faults.push(fault);
@@ -53,32 +55,33 @@ pub(crate) fn parse_records(source: &Source) -> Records {
 }
 
 /// The word after each `id`, however it is quoted.
-fn apparent_keys(text: &str) -> impl Iterator<Item = String> {
+pub(crate) fn apparent_keys(text: &str) -> impl Iterator<Item = String> {
     let in_key = |c: char| c.is_ascii_alphanumeric() || "_-./:".contains(c);
     text.match_indices("id").filter_map(move |(at, _)| {
-        let rest = text[at + 2..].trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
-        let key = rest.split(|c| !in_key(c)).next()?;
-        (key.contains(':') && !text[..at].ends_with(in_key)).then(|| key.to_owned())
+        let (before, after) = (&text[..at], &text[at + 2..]);
+        if before.ends_with(in_key) || after.starts_with(|c| in_key(c) && c != ':') {
+            return None;
+        }
+        let value = after.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+        let key = value.split(|c| !in_key(c)).next()?;
+        key_fault(key, false).is_none().then(|| key.to_owned())
     })
 }
 
 fn parse_whole(source: &Source, outline: &Outline) -> Result<Option<Node>, Diagnostic> {
     if let Some(at) = outline.too_deep {
         let message = format!("brackets nest more than {MAX_DEPTH} deep");
-        return Err(Diagnostic::error(Code::Limit, &source.span(at..at + 1), message));
+        return Err(Diagnostic::error(Code::Limit, &source.span(at..at + 1), message)
+            .help("close some of them, or move a part into a record of its own"));
     }
-    Lowering { source, bytes: 0..source.text().len() }.parse().map_err(|fault| {
-        match outline.unclosed {
-            Some(at) => fault.related(&source.span(at..at + 1), "this bracket is never closed"),
-            None => fault,
-        }
-    })
+    Lowering { source, bytes: 0..source.text().len(), unclosed: outline.unclosed }.parse()
 }
 
 /// One stretch of a file, being parsed and lowered.
 struct Lowering<'a> {
     source: &'a Source,
     bytes: Range<usize>,
+    unclosed: Option<usize>,
 }
 
 impl Lowering<'_> {
@@ -164,31 +167,11 @@ impl Lowering<'_> {
     }
 
     fn syntax_error(&self, error: &ron2::Error) -> Diagnostic {
-        let span = self.span(error.span());
-        let (before, after) = self.source.text().split_at(span.bytes().start);
-        let digit = |c: char| c.is_ascii_digit();
-        let fault = |message: &str| Diagnostic::error(Code::Syntax, &span, message);
-
-        if after.starts_with(['“', '”', '„', '‘', '’']) {
-            return fault("this is a curly quote").help("write a straight one: \"");
-        }
-        if after.starts_with('\'') {
-            return fault("this kind of quote is not used").help("text goes in double quotes");
-        }
-        if after.starts_with(digit) && before.strip_suffix(',').is_some_and(|b| b.ends_with(digit))
-        {
-            return fault("a number has a decimal comma").help("write a point, as in 1.5");
-        }
-        let mut message = error.kind().to_string();
-        if let Some(first) = message.get_mut(..1) {
+        let mut complaint = error.kind().to_string();
+        if let Some(first) = complaint.get_mut(..1) {
             first.make_ascii_lowercase();
         }
-        let starts_value = |c: char| c.is_alphanumeric() || "\"([{".contains(c);
-        let ends_value = |c: char| c.is_alphanumeric() || "\")]}".contains(c);
-        if after.starts_with(starts_value) && before.trim_end().ends_with(ends_value) {
-            return fault(&message).help("is a comma or a colon missing before this?");
-        }
-        fault(&message)
+        explain(&self.span(error.span()), &complaint, self.unclosed)
     }
 }
 
@@ -201,5 +184,6 @@ fn number_value(expr: &Expr<'_>, raw: &str, span: &Span) -> Result<f64, Diagnost
         });
     value.filter(|value| value.is_finite()).ok_or_else(|| {
         Diagnostic::error(Code::OutOfRange, span, format!("`{raw}` is not a finite number"))
+            .help("write a large number, or leave the field out")
     })
 }

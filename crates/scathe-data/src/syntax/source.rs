@@ -20,9 +20,9 @@ struct File {
 }
 
 impl Source {
-    /// Wraps `text`, which diagnostics will call `name`. Windows line ends become `\n`.
+    /// Wraps `text`, which diagnostics will call `name`. Every kind of line end becomes `\n`.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
-        let text = text.replace("\r\n", "\n");
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
         Self(Arc::new(File { name: name.into(), line_starts: line_starts.collect(), text }))
     }
@@ -38,12 +38,15 @@ impl Source {
                 .help("split it into several files"));
         }
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        if text.contains('\0') {
+            // It is UTF-16 with no mark, or no text at all. Without the zeros its keys still show.
+            let span = Self::new(name, &text.replace('\0', "")).span(0..0);
+            return Err(not_text(&span));
+        }
         let source = Self::new(name, &text);
         match source.text().find(char::REPLACEMENT_CHARACTER) {
             Some(at) if malformed => {
-                let span = source.span(at..at + char::REPLACEMENT_CHARACTER.len_utf8());
-                Err(Diagnostic::error(Code::Encoding, &span, "this file is not UTF-8 text")
-                    .help("save it as UTF-8"))
+                Err(not_text(&source.span(at..at + char::REPLACEMENT_CHARACTER.len_utf8())))
             }
             _ => Ok(source),
         }
@@ -65,6 +68,10 @@ impl Source {
         let end = self.text().ceil_char_boundary(bytes.end.clamp(start, self.text().len()));
         Span { source: self.clone(), start: start as u32, end: end as u32 }
     }
+}
+
+fn not_text(span: &Span) -> Diagnostic {
+    Diagnostic::error(Code::Encoding, span, "this file is not UTF-8 text").help("save it as UTF-8")
 }
 
 impl fmt::Debug for Source {

@@ -6,14 +6,19 @@ use crate::tree::Tree;
 
 impl<Q: PartialEq> Program<Q> {
     /// `None` if the tree needs more stack than the machine has.
-    pub(crate) fn compile(tree: Tree<Q>, predictable: bool) -> Option<Self> {
+    pub(crate) fn compile(tree: Tree<Q>, is_predictable: impl Fn(&Q) -> bool) -> Option<Self> {
         if let Tree::Constant(value) = tree {
             return Some(Self::constant(value));
         }
-        let mut compiler =
-            Compiler { ops: Vec::new(), queries: Vec::new(), tables: Tables::default() };
+        let mut compiler = Compiler {
+            ops: Vec::new(),
+            queries: Vec::new(),
+            tables: Tables::default(),
+            guarded: None,
+        };
         compiler.value(tree, 0)?;
-        let Compiler { ops, queries, tables } = compiler;
+        let Compiler { ops, queries, tables, .. } = compiler;
+        let predictable = tables.sites.is_empty() && queries.iter().all(is_predictable);
         let tables = (tables != Tables::default()).then(|| Box::new(tables));
         Some(Self { constant: 0.0, predictable, ops: ops.into(), queries: queries.into(), tables })
     }
@@ -23,6 +28,8 @@ struct Compiler<Q> {
     ops: Vec<Op>,
     queries: Vec<Q>,
     tables: Tables,
+    /// On the left of a `??`: the steps that ask, each with its query.
+    guarded: Option<Vec<(usize, usize)>>,
 }
 
 impl<Q: PartialEq> Compiler<Q> {
@@ -33,14 +40,8 @@ impl<Q: PartialEq> Compiler<Q> {
         }
         let op = match tree {
             Tree::Constant(value) => Op::Push(value),
-            Tree::Query(query) => Op::Ask(self.intern(query) as u32),
-            Tree::QueryOr(query, fallback) => {
-                let query = u16::try_from(self.intern(query)).ok()?;
-                let ask = self.reserve();
-                self.value(*fallback, depth)?;
-                self.ops[ask] = Op::AskOr { query, end: self.here() };
-                return Some(());
-            }
+            Tree::Query(query) => self.ask(query),
+            Tree::Fallback(parts) => return self.fall_back(*parts, depth),
             Tree::Unary(op, x) => self.value(*x, depth).map(|()| Op::Unary(op))?,
             Tree::Binary(op, operands) => self.binary(op, *operands, depth)?,
             Tree::Ternary(op, operands) => self.each(*operands, depth).map(|()| Op::Ternary(op))?,
@@ -83,6 +84,28 @@ impl<Q: PartialEq> Compiler<Q> {
             Binary::Divide => Op::DivideConstant(constant),
             op => Op::BinaryConstant(op, constant),
         })
+    }
+
+    fn ask(&mut self, query: Q) -> Op {
+        let query = self.intern(query);
+        if let Some(asks) = &mut self.guarded {
+            asks.push((self.ops.len(), query));
+        }
+        Op::Ask(query as u32)
+    }
+
+    fn fall_back(&mut self, [value, fallback]: [Tree<Q>; 2], depth: usize) -> Option<()> {
+        let outer = self.guarded.replace(Vec::new());
+        self.value(value, depth)?;
+        let asks = std::mem::replace(&mut self.guarded, outer)?;
+        let skip_fallback = self.reserve();
+        for (step, query) in asks {
+            let (query, depth) = (u16::try_from(query).ok()?, depth as u8);
+            self.ops[step] = Op::AskOr { query, depth, fallback: self.here() };
+        }
+        self.value(fallback, depth)?;
+        self.ops[skip_fallback] = Op::Jump(self.here());
+        Some(())
     }
 
     fn branch(&mut self, [condition, then, otherwise]: [Tree<Q>; 3], depth: usize) -> Option<()> {

@@ -2,6 +2,8 @@
 
 mod compile;
 
+use std::sync::Arc;
+
 use scathe_data::{Decoder, Node, Schema, Shape};
 
 use crate::lower::Lowering;
@@ -24,7 +26,9 @@ pub trait Environment<Q> {
     /// A formula reads `None` as 0, unless it gives another value with `??`.
     fn answer(&self, query: &Q) -> Option<f32>;
 
-    /// A random number from 0 up to but not including 1, for the roll written at `site`.
+    /// A random number from 0 up to but not including 1, for the die at `site`.
+    ///
+    /// Every die of every roll in the content has a site of its own.
     fn draw(&self, site: u64) -> f32;
 }
 
@@ -42,7 +46,7 @@ pub struct Program<Q> {
 /// What few programs have.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Tables {
-    curves: Vec<CurveDef>,
+    curves: Vec<Arc<CurveDef>>,
     sites: Vec<u64>,
 }
 
@@ -51,10 +55,11 @@ struct Tables {
 enum Op {
     Push(f32),
     Ask(u32),
-    /// Pushes the answer and jumps, if there is one.
+    /// Pushes the answer. If there is none, drops all but `depth` values and jumps.
     AskOr {
         query: u16,
-        end: u32,
+        depth: u8,
+        fallback: u32,
     },
     // The commonest operators have steps of their own, which saves a second dispatch.
     Add,
@@ -124,13 +129,13 @@ impl<Q> Program<Q> {
                     let answer = environment.answer(&self.queries[query as usize]);
                     stack.push(top, answer.map_or(0.0, finite))
                 }
-                Op::AskOr { query, end } => {
+                Op::AskOr { query, depth, fallback } => {
                     match environment.answer(&self.queries[usize::from(query)]) {
-                        Some(answer) => {
-                            next = end as usize;
-                            stack.push(top, finite(answer))
+                        Some(answer) => stack.push(top, finite(answer)),
+                        None => {
+                            next = fallback as usize;
+                            (usize::from(depth)..stack.depth).fold(top, |_, _| stack.pop())
                         }
-                        None => top,
                     }
                 }
                 Op::Add => finite(stack.pop() + top),
@@ -158,7 +163,8 @@ impl<Q> Program<Q> {
                 Op::Roll(die, site) => {
                     let site = self.tables.as_ref().map_or(0, |tables| tables.sites[site as usize]);
                     let low = stack.pop();
-                    die.roll(stack.pop(), low, top, || environment.draw(site))
+                    let draw = |die| environment.draw(site.wrapping_add(u64::from(die)));
+                    die.roll(stack.pop(), low, top, draw)
                 }
                 Op::Curve(curve) => {
                     self.tables.as_ref().map_or(0.0, |tables| tables.curves[curve as usize].at(top))

@@ -44,6 +44,12 @@ impl<Q: Vocabulary> Lowering<'_, '_, Q> {
     }
 }
 
+/// The operator that other languages write as `word`.
+fn symbol_for(word: &str) -> Option<&'static str> {
+    let words = [("and", "&&"), ("or", "||"), ("not", "!")];
+    words.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(word)).map(|(_, symbol)| symbol)
+}
+
 struct Parser<'p, 'c, 'a, Q> {
     lowering: &'p mut Lowering<'c, 'a, Q>,
     text: &'p Text,
@@ -145,9 +151,15 @@ impl<Q: Vocabulary> Parser<'_, '_, '_, Q> {
             Token::End => ("the end of the formula".to_owned(), format!("add {wanted}")),
             Token::Stray(help) => (format!("`{written}`"), help.to_owned()),
             Token::Symbol(",") => {
-                ("`,`".to_owned(), "a decimal number takes a point, as in 1.5".into())
+                ("`,`".to_owned(), "if this is a decimal comma, write a point, as in 1.5".into())
+            }
+            Token::Name(word) if let Some(symbol) = symbol_for(word) => {
+                (format!("`{written}`"), format!("write `{symbol}`"))
             }
             Token::Text(_) => ("text".to_owned(), "text can only be an argument of a query".into()),
+            Token::Symbol(")") if wanted == "an operator" => {
+                ("`)`".to_owned(), "remove it, or add its `(`".to_owned())
+            }
             _ => (format!("`{written}`"), format!("put {wanted} before it")),
         };
         let message = format!("expected {wanted}, found {found}");

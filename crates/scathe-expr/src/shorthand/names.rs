@@ -1,9 +1,9 @@
 //! Formulas written as Molang text: what each name stands for.
 
 use heck::ToSnakeCase;
-use scathe_data::{Body, Code, Name, Node, Shape, Span, Text, Value, closest, hint};
+use scathe_data::{Body, Code, Name, Node, RecordShape, Shape, Span, Text, Value, closest, hint};
 
-use super::Parser;
+use super::{Parser, symbol_for};
 use crate::Vocabulary;
 use crate::lexer::Token;
 use crate::operators::{FUNCTIONS, Function};
@@ -28,6 +28,10 @@ impl<Q: Vocabulary> Parser<'_, '_, '_, Q> {
                 let query = Q::variable(variable, &span, self.lowering.cx);
                 Some(self.lowering.query(query, &span))
             }
+            _ if let Some(symbol) = symbol_for(&name) => {
+                let message = format!("formulas know nothing called `{written}`");
+                self.lowering.fail(Code::UnknownName, &span, message, &format!("write `{symbol}`"))
+            }
             _ => {
                 let known: Vec<_> = function_names().chain(query_names::<Q>()).collect();
                 let meant = (known.iter().map(String::as_str))
@@ -35,7 +39,8 @@ impl<Q: Vocabulary> Parser<'_, '_, '_, Q> {
                     .or(closest(&name, known.iter().map(String::as_str)));
                 let help = match meant {
                     Some(meant) => format!("did you mean `{meant}`?"),
-                    None => "a name starts with `math.`, `q.` or `v.`".to_owned(),
+                    None if name.contains('.') => "a name starts with `math.`, `q.` or `v.`".into(),
+                    None => format!("a name starts with `math.`, `q.` or `v.`, as in `v.{name}`"),
                 };
                 self.unknown(&span, &help)
             }
@@ -76,18 +81,12 @@ impl<Q: Vocabulary> Parser<'_, '_, '_, Q> {
         };
         let arguments = self.arguments(|parser| parser.nested(Self::expression))?;
         if arguments.len() != function.arity() {
-            let message = format!(
-                "`math.{name}` takes {}, not {}",
-                values(function.arity()),
-                arguments.len()
-            );
-            self.lowering.fail::<()>(
-                Code::WrongType,
-                span,
-                message,
-                "check its commas and brackets",
-            );
-            return Some(self.lowering.or_placeholder(None));
+            let help = if arguments.len() > function.arity() {
+                "check its brackets, and that no number has a decimal comma"
+            } else {
+                "check its commas and brackets"
+            };
+            return self.miscounted(span, &values(function.arity()), arguments.len(), help);
         }
         let mut arguments = arguments.into_iter();
         let mut next = || arguments.next();
@@ -99,6 +98,18 @@ impl<Q: Vocabulary> Parser<'_, '_, '_, Q> {
             Function::Random(die) => self.lowering.roll(die, [Tree::TRUE, next()?, next()?], span),
             Function::Dice(die) => self.lowering.roll(die, [next()?, next()?, next()?], span),
         })
+    }
+
+    fn miscounted(
+        &mut self,
+        name: &Span,
+        wanted: &str,
+        given: usize,
+        help: &str,
+    ) -> Option<Tree<Q>> {
+        let message = format!("`{}` takes {wanted}, not {given}", name.text());
+        self.lowering.fail::<()>(Code::WrongType, name, message, help);
+        Some(self.lowering.or_placeholder(None))
     }
 
     fn query(&mut self, name: &str, start: usize, span: &Span) -> Option<Tree<Q>> {
@@ -117,6 +128,17 @@ impl<Q: Vocabulary> Parser<'_, '_, '_, Q> {
 
         let mut arguments = self.arguments(Self::constant)?;
         let call = self.text.span(start..self.passed);
+        if let Some(record) = record_of(&variant.body).filter(|_| !name.contains('.')) {
+            let least = record.fields.iter().filter(|field| field.required).count();
+            let most = record.fields.len();
+            if !(least..=most).contains(&arguments.len()) {
+                let from = if least < most { format!("{least} to ") } else { String::new() };
+                let names: Vec<_> =
+                    record.required_first().map(|n| record.fields[n].name).collect();
+                let help = format!("write `q.{name}({})`", names.join(", "));
+                return self.miscounted(span, &(from + &values(most)), arguments.len(), &help);
+            }
+        }
         if name.contains('.') {
             let key = Value::Text(Text::new(name.replacen('.', ":", 1), span.clone()));
             arguments = vec![Node::new(span, key), Node::new(&call, Value::Tuple(None, arguments))];
@@ -162,8 +184,12 @@ impl<Q: Vocabulary> Parser<'_, '_, '_, Q> {
         if let Token::Name(name) = self.token
             && !name.contains('.')
         {
+            if let Ok(value) = name.to_ascii_lowercase().parse() {
+                self.advance();
+                return Some(Node::new(&span, Value::Bool(value)));
+            }
             let message = format!("`{name}` needs quotes");
-            return self.lowering.fail(Code::Syntax, &span, message, "write text as 'text'");
+            return self.lowering.fail(Code::Syntax, &span, message, &format!("write '{name}'"));
         }
         let tree = self.nested(Self::expression)?;
         let span = self.text.span(start..self.passed);
@@ -186,23 +212,35 @@ fn function_names() -> impl Iterator<Item = String> {
 }
 
 fn query_names<Q: Vocabulary>() -> impl Iterator<Item = String> {
-    let names = variant_names(Q::shape()).into_iter().chain(BUILT_IN);
+    let names = variant_names(Q::shape()).chain(BUILT_IN);
     names.map(|name| format!("q.{}", name.to_snake_case()))
 }
 
+/// The record that a query's arguments fill, if they fill one.
+fn record_of(body: &'static Body) -> Option<&'static RecordShape> {
+    let record = match body {
+        Body::Record(record) => record,
+        Body::Wraps(shape) if let Shape::Record(record) = shape() => record,
+        _ => return None,
+    };
+    record.rest.is_none().then_some(record)
+}
+
 /// The shapes of a query's arguments, in the order that they are written.
-fn parameters(body: &Body) -> Vec<Shape> {
-    match body {
-        Body::Record(record) => {
-            record.required_first().map(|n| (record.fields[n].shape)()).collect()
-        }
-        Body::Wraps(shape) => vec![shape()],
-        _ => Vec::new(),
+fn parameters(body: &'static Body) -> Vec<Shape> {
+    if let Some(record) = record_of(body) {
+        return record.required_first().map(|n| (record.fields[n].shape)()).collect();
+    }
+    let Body::Wraps(shape) = body else { return Vec::new() };
+    match shape() {
+        Shape::Tuple(items) => items.iter().map(|item| item()).collect(),
+        shape => vec![shape],
     }
 }
 
 /// Shorthand writes the variant `HitAny` as the text `'hit_any'`.
 fn name_variant(argument: &mut Node, shape: Shape) {
+    let shape = if let Shape::Optional(inner) = shape { inner() } else { shape };
     let (Some(text), Shape::Choice(choice)) = (argument.as_str(), shape) else { return };
     let known = choice.names().find(|name| name.to_snake_case() == text.to_snake_case());
     let name = Name { text: known.unwrap_or(text).to_owned(), span: argument.span.clone() };
