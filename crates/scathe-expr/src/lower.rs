@@ -15,7 +15,7 @@ use crate::{CHANCE, CurveDef, Program, Vocabulary};
 /// How deep brackets, records and named formulas may nest, all counted together.
 const MAX_NESTING: usize = 96;
 
-/// The most that [`Limits::nodes`] can allow. Trees are walked by recursion.
+/// The most that [`Limits::nodes`] can allow. Trees are dropped by recursion.
 const MAX_NODES: usize = 1024;
 
 /// Bounds on the size of one formula. Set them through [`Decoder::shared`].
