@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::syntax::whole_number;
 use crate::{Code, Decoder, Node, Schema, Shape, Value};
 
 impl Schema for bool {
@@ -59,7 +60,7 @@ macro_rules! integers {
                 let value = match node.value {
                     // The digits as written are exact where a float is not.
                     Value::Number(value) if value.fract() == 0.0 => {
-                        node.span.text().replace('_', "").parse().unwrap_or(value as i128)
+                        whole_number(node.span.text()).unwrap_or(value as i128)
                     }
                     _ => return cx.wrong_type(node, &Shape::Integer),
                 };

@@ -1,6 +1,7 @@
 //! A pass over a file's brackets alone. It bounds nesting before the recursive parser runs, and
 //! finds the items of a list so that a syntax error costs one record and not the file.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// The deepest nesting that is parsed.
@@ -20,7 +21,8 @@ pub(super) fn outline(text: &str) -> Outline {
     let mut outline = Outline::default();
     let mut open: Vec<(usize, u8)> = Vec::new();
     let (mut item_start, mut one_list) = (0, true);
-    for (index, (at, byte)) in punctuation(text.as_bytes()).enumerate() {
+    let punctuation = code(text.as_bytes()).filter(|(_, byte)| b"()[]{},".contains(byte));
+    for (index, (at, byte)) in punctuation.enumerate() {
         one_list &= if index == 0 { byte == b'[' } else { !open.is_empty() };
         let ends_item = open.len() == 1 && matches!(byte, b',' | b']');
         if ends_item {
@@ -53,27 +55,53 @@ pub(super) fn outline(text: &str) -> Outline {
     outline
 }
 
-/// The brackets and commas outside strings, characters and comments.
-fn punctuation(bytes: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+/// `text` with a 0 in place of the sign of each number like `-.5`, which RON allows and the parser
+/// refuses. Nothing moves, and numbers are read from the text as written.
+pub(super) fn without_signed_points(text: &str) -> Cow<'_, str> {
+    let mut parsed = Cow::Borrowed(text);
+    for (at, _) in code(text.as_bytes()) {
+        if let [b'-' | b'+', b'.', b'0'..=b'9', ..] = &text.as_bytes()[at..]
+            && !text[..at].ends_with(|c: char| c.is_alphanumeric() || "_.+-".contains(c))
+        {
+            parsed.to_mut().replace_range(at..=at, "0");
+        }
+    }
+    parsed
+}
+
+/// The bytes outside strings, characters and comments.
+fn code(bytes: &[u8]) -> impl Iterator<Item = (usize, u8)> {
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {
             let rest = bytes.get(at..).filter(|rest| !rest.is_empty())?;
             at += match rest {
-                [byte @ (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b','), ..] => {
-                    at += 1;
-                    return Some((at - 1, *byte));
-                }
                 [b'/', b'/', ..] => rest.iter().position(|&b| b == b'\n').unwrap_or(rest.len()),
                 [b'/', b'*', ..] => block_comment_len(rest),
                 [b'"', ..] => string_len(rest),
-                [b'\'', b'\\', _, b'\'', ..] => 4,
-                [b'\'', _, b'\'', ..] => 3,
+                [b'\'', ..] => character_len(rest).unwrap_or(1),
                 [b'r', b'"' | b'#', ..] => raw_string_len(rest).unwrap_or(1),
-                _ => 1,
+                _ => {
+                    at += 1;
+                    return Some((at - 1, rest[0]));
+                }
             };
         }
     })
+}
+
+fn character_len(rest: &[u8]) -> Option<usize> {
+    let close = match rest.get(1..)? {
+        [b'\\', b'u', b'{', digits @ ..] => {
+            5 + digits.iter().take_while(|byte| byte.is_ascii_hexdigit()).count()
+        }
+        [b'\\', b'x', ..] => 5,
+        [b'\\', ..] => 3,
+        // The first byte of a UTF-8 character gives its length.
+        [first, ..] => 1 + first.leading_ones().max(1) as usize,
+        [] => return None,
+    };
+    (rest.get(close) == Some(&b'\'')).then_some(close + 1)
 }
 
 fn string_len(rest: &[u8]) -> usize {

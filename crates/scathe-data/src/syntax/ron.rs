@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use ron2::ast::{Expr, Ident, StringKind, StructBody, StructField, TupleElement};
 
-use super::outline::{MAX_DEPTH, Outline, outline};
+use super::number::finite_number;
+use super::outline::{MAX_DEPTH, Outline, outline, without_signed_points};
 use super::slips::explain;
 use super::{Field, Name, Node, Source, Span, Text, Value};
 use crate::keys::key_fault;
@@ -86,8 +87,9 @@ struct Lowering<'a> {
 
 impl Lowering<'_> {
     fn parse(&self) -> Result<Option<Node>, Diagnostic> {
-        let document = ron2::ast::parse_document(&self.source.text()[self.bytes.clone()])
-            .map_err(|error| self.syntax_error(&error))?;
+        let text = without_signed_points(&self.source.text()[self.bytes.clone()]);
+        let document =
+            ron2::ast::parse_document(&text).map_err(|error| self.syntax_error(&error))?;
         document.value.as_ref().map(|expr| self.node(expr)).transpose()
     }
 
@@ -100,7 +102,7 @@ impl Lowering<'_> {
         let value = match expr {
             Expr::Unit(_) => Value::Tuple(None, Vec::new()),
             Expr::Bool(bool) => Value::Bool(bool.value),
-            Expr::Number(number) => Value::Number(number_value(expr, &number.raw, &span)?),
+            Expr::Number(_) => Value::Number(number_value(&span)?),
             Expr::String(string) => {
                 let (open, close) = match string.kind {
                     StringKind::Regular => (1, 1),
@@ -175,14 +177,9 @@ impl Lowering<'_> {
     }
 }
 
-fn number_value(expr: &Expr<'_>, raw: &str, span: &Span) -> Result<f64, Diagnostic> {
-    // The parser narrows a float to f32 when it can, so decimal text is read here instead.
-    let value =
-        raw.replace('_', "").parse().ok().or_else(|| match ron2::ast::expr_to_value(expr) {
-            Ok(ron2::Value::Number(number)) => Some(number.into_f64()),
-            _ => None,
-        });
-    value.filter(|value| value.is_finite()).ok_or_else(|| {
+fn number_value(span: &Span) -> Result<f64, Diagnostic> {
+    let raw = span.text();
+    finite_number(raw).ok_or_else(|| {
         Diagnostic::error(Code::OutOfRange, span, format!("`{raw}` is not a finite number"))
             .help("write a large number, or leave the field out")
     })
