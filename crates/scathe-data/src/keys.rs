@@ -143,12 +143,17 @@ impl Redirects {
     }
 }
 
+/// The longest key, in bytes.
+pub(crate) const MAX_KEY_BYTES: usize = 256;
+
 /// Why `key` cannot be declared, if it cannot.
 pub(crate) fn key_fault(key: &str, hierarchical: bool) -> Option<&'static str> {
     let Some((namespace, name)) = key.split_once(':') else {
         return Some("write it as `namespace:name`");
     };
-    if !is_namespace(namespace) {
+    if key.len() > MAX_KEY_BYTES {
+        Some("a key has 256 characters at most")
+    } else if !is_namespace(namespace) {
         Some("a namespace holds lower-case letters, digits, `_` and `-`")
     } else if hierarchical {
         // No `-`, which sorts before `.`: this keeps the descendants of a key next to it.

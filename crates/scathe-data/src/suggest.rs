@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::keys::key_fault;
+use crate::keys::{MAX_KEY_BYTES, key_fault};
 use crate::{Code, Diagnostic, RegistryShape, Span};
 
 /// The most names that a hint lists in full.
@@ -17,6 +17,10 @@ pub fn closest<'a>(
     written: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
+    // No name is this long, and comparing two texts takes the product of their lengths.
+    if written.len() > MAX_KEY_BYTES {
+        return None;
+    }
     let written = written.to_lowercase();
     let allowed = (local_name(&written).chars().count() / 3).max(1);
     let distance = |candidate: &str| {

@@ -4,7 +4,10 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::shelf::Nodes;
 use crate::keys::Redirects;
+use crate::syntax::whole_number;
 use crate::{Node, Registries, Value};
+
+const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 pub(super) fn content_hash(
     registries: &Registries,
@@ -28,6 +31,10 @@ fn of_node(node: &Node) -> u64 {
     let name = node.name().map_or(0, |name| text(&name.text));
     match &node.value {
         Value::Bool(value) => digest(b'b', [u64::from(*value)]),
+        // Whole numbers this large share a float, and are decoded from their digits.
+        Value::Number(value) if value.abs() >= EXACT_BELOW => {
+            digest(b'n', [value.to_bits(), whole_number(node.span.text()).unwrap_or(0) as u64])
+        }
         Value::Number(value) => digest(b'n', [value.to_bits()]),
         Value::Text(value) => text(value.as_str()),
         Value::List(items) => digest(b'l', items.iter().map(of_node)),

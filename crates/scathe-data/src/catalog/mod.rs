@@ -36,7 +36,9 @@ impl Catalog {
         let manifests: Vec<_> = (packs.iter())
             .map(|pack| pack.manifest().map_err(|found| faults.extend(found)).ok())
             .collect();
-        let order = load_order(&manifests, &mut faults).unwrap_or_default();
+        // If a broken manifest's redirects are lost, every use of an old key would look wrong.
+        let lost = faults.iter().any(|fault| fault.span().source().text().contains("redirects"));
+        let order = load_order(&manifests, &mut faults).ok().filter(|_| !lost).unwrap_or_default();
         let redirects = redirects(manifests.iter().flatten(), &mut faults);
 
         let mut sorter = Sorter::new(&registries, &mut faults);

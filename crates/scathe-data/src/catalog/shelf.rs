@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::keys::{Redirects, key_fault};
+use crate::keys::{MAX_KEY_BYTES, Redirects, key_fault};
 use crate::pack::{Lists, Patcher};
 use crate::suggest::{KeyAdvisor, Missing};
-use crate::{Code, Diagnostic, Node, RegistryShape, Shape, Span, Value, closest, dependency_order};
+use crate::{
+    Code, Diagnostic, Field, Node, RegistryShape, Shape, Span, Value, closest, dependency_order,
+};
 
 /// Records by key. `None` is one that is declared but could not be read.
 pub(super) type Nodes = BTreeMap<String, Option<Node>>;
@@ -73,7 +75,9 @@ impl<'a> Shelf<'a> {
     fn imply_ancestors(&mut self, key: &str, span: Option<&Span>) {
         let name_start = key.find(':').unwrap_or_default();
         let dots = key.match_indices('.').filter(|&(dot, _)| dot > name_start);
-        for (dot, _) in dots.take_while(|_| self.registry.hierarchical) {
+        for (dot, _) in
+            dots.take_while(|&(dot, _)| self.registry.hierarchical && dot <= MAX_KEY_BYTES)
+        {
             let own = span.map(|span| Node::new(span, Value::Record(None, Vec::new())));
             self.entries.entry(key[..dot].to_owned()).or_insert(Entry { own, ..Entry::default() });
         }
@@ -124,6 +128,9 @@ impl<'a> Shelf<'a> {
             let help = format!("write `{}`, or leave the name out", shape.name);
             faults.push(Diagnostic::error(Code::WrongType, &name.span, message).help(help));
         }
+        if self.registry.extends {
+            self.respell_extends(fields, faults);
+        }
         let meant = closest("id", fields.iter().map(|field| field.name.text.as_str()));
         let Some(index) = fields.iter().position(|field| Some(&*field.name.text) == meant) else {
             let message = format!("this {noun} has no `id`");
@@ -143,6 +150,21 @@ impl<'a> Shelf<'a> {
             faults.push(fault.help("remove one of them"));
         }
         Some((key_text(&id.value, faults)?.to_owned(), id.value.span))
+    }
+
+    /// Reports a misspelt `extends` and still follows it, so that what it brings is not missed too.
+    fn respell_extends(&self, fields: &mut [Field], faults: &mut Vec<Diagnostic>) {
+        let shape = (self.registry.shape)();
+        let names = fields.iter().map(|field| field.name.text.as_str());
+        let meant = closest("extends", names.filter(|name| shape.field(None, name).is_none()));
+        let index = fields.iter().position(|field| Some(&*field.name.text) == meant);
+        let Some(Field { name, .. }) = index.map(|index| &mut fields[index]) else { return };
+        if name.text != "extends" {
+            let message = format!("this {} has no field `{}`", self.registry.noun, name.text);
+            let fault = Diagnostic::error(Code::UnknownField, &name.span, message);
+            faults.push(fault.help("did you mean `extends`?"));
+            name.text = "extends".to_owned();
+        }
     }
 
     fn find_named(&mut self, key: &Node, faults: &mut Vec<Diagnostic>) -> Option<String> {

@@ -99,4 +99,5 @@ fn read_bounded(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 fn unreadable(path: &Path, error: &dyn std::error::Error) -> Diagnostic {
     let path = path.display().to_string();
     Diagnostic::error(Code::Io, &Span::of_file(&path), format!("cannot read `{path}`: {error}"))
+        .help("check the path, and that you may read it")
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 
 use super::fields::decimal_comma;
+use super::outer::Outer;
 use crate::record::AnyRecord;
 use crate::suggest::{KeyAdvisor, Missing};
 use crate::{
@@ -20,8 +21,10 @@ pub struct Decoder<'a> {
     faults: Vec<Diagnostic>,
     path: String,
     context: &'static str,
-    /// Field names that the record around a flattened value takes.
-    pub(super) outer_fields: Vec<&'static str>,
+    /// What the value being read is flattened into.
+    pub(super) outer: Outer,
+    /// How many fields the value being read lies inside.
+    pub(super) depth: usize,
     advisor: KeyAdvisor,
     shared: BTreeMap<TypeId, Box<dyn Any>>,
 }
@@ -41,7 +44,8 @@ impl<'a> Decoder<'a> {
             faults: Vec::new(),
             path: String::new(),
             context: "",
-            outer_fields: Vec::new(),
+            outer: Outer::default(),
+            depth: 0,
             advisor: KeyAdvisor::default(),
             shared: BTreeMap::new(),
         }
@@ -76,14 +80,14 @@ impl<'a> Decoder<'a> {
         draft.decoded = true;
         let path = std::mem::take(&mut self.path);
         let context = std::mem::take(&mut self.context);
-        let outer_fields = std::mem::take(&mut self.outer_fields);
+        let outer = std::mem::take(&mut self.outer);
         for (index, node) in catalog.nodes[registry].iter().enumerate() {
             let Some(node) = node else { continue };
             self.path = format!("{}#", catalog.keys.tables[registry].keys[index]);
             self.drafts[registry].records[index] =
                 (catalog.registries[registry].decode)(node, self);
         }
-        (self.path, self.context, self.outer_fields) = (path, context, outer_fields);
+        (self.path, self.context, self.outer) = (path, context, outer);
     }
 
     /// Decodes what is left, and gives up the records if nothing was wrong.
@@ -228,7 +232,9 @@ impl<'a> Decoder<'a> {
         let length = self.path.len();
         let separator = if self.path.ends_with('#') { "" } else { "." };
         write!(self.path, "{separator}{step}").expect("writing to a string cannot fail");
+        let outer = std::mem::take(&mut self.outer);
         let result = read(self);
+        self.outer = outer;
         self.path.truncate(length);
         result
     }

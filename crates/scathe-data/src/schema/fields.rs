@@ -1,9 +1,14 @@
 //! Matches what is written for a record against the fields it has.
 
+use super::outer::Outer;
 use crate::{
     Code, Decoder, Diagnostic, Field, FieldShape, Node, RecordShape, Schema, Shape, Source, Value,
     closest, hint,
 };
+
+/// How deep records may lie inside each other. Brackets do not bound this, since a record may be
+/// written as the bare value of a field whose type is that record again.
+const MAX_DEPTH: usize = 128;
 
 /// A record's fields, matched by name or position. Derived decoders read them one by one.
 pub struct Fields<'n> {
@@ -15,14 +20,13 @@ pub struct Fields<'n> {
     misspelt: Vec<&'static str>,
     /// The fields left for the flattened value, if fields are written by name.
     others: Option<Vec<&'n Field>>,
-    /// The fields of the records that this one is flattened into.
-    outer: Vec<&'static str>,
+    outer: Outer,
 }
 
 impl<'n> Fields<'n> {
     /// Matches `node` against `shape`, reporting unknown and doubled fields.
     pub fn open(shape: &'static RecordShape, node: &'n Node, cx: &mut Decoder<'_>) -> Option<Self> {
-        let (given, outer) = (vec![None; shape.fields.len()], std::mem::take(&mut cx.outer_fields));
+        let (given, outer) = (vec![None; shape.fields.len()], std::mem::take(&mut cx.outer));
         let mut fields = Self { shape, node, given, misspelt: Vec::new(), others: None, outer };
         let own_name = node.name().is_none_or(|name| name.text == shape.name);
         match &fields.inside_brackets(own_name).value {
@@ -41,7 +45,10 @@ impl<'n> Fields<'n> {
                 fields.take_in_order(items);
             }
             _ if shape.is_sole_value(node) => fields.take_in_order(std::slice::from_ref(node)),
-            _ => return cx.wrong_type(node, &Shape::Record(shape)),
+            _ => {
+                let outer = fields.outer.outermost().filter(|_| fields.outer.variant.is_none());
+                return cx.wrong_type(node, &Shape::Record(outer.unwrap_or(shape)));
+            }
         }
         Some(fields)
     }
@@ -63,7 +70,7 @@ impl<'n> Fields<'n> {
     }
 
     fn known(&self) -> impl Iterator<Item = &'static str> {
-        self.shape.fields.iter().map(|field| field.name).chain(self.outer.iter().copied())
+        self.shape.fields.iter().map(|field| field.name).chain(self.outer.field_names())
     }
 
     fn take_in_order(&mut self, items: &'n [Node]) {
@@ -88,7 +95,8 @@ impl<'n> Fields<'n> {
             }
             None => {
                 self.misspelt.extend(closest(&name.text, self.known()));
-                let message = format!("`{}` has no field `{}`", self.shape.name, name.text);
+                let message =
+                    self.outer.message(self.shape.name, &format!("has no field `{}`", name.text));
                 Diagnostic::error(Code::UnknownField, &name.span, message)
                     .help(hint(&name.text, self.known()))
             }
@@ -113,7 +121,9 @@ impl<'n> Fields<'n> {
             }
             (None, None) if !field.required => T::absent(),
             (None, None) => {
-                let message = format!("`{}` needs the field `{}`", self.shape.name, field.name);
+                let message = self
+                    .outer
+                    .message(self.shape.name, &format!("needs the field `{}`", field.name));
                 let help = format!("add `{}:` with {}", field.name, (field.shape)().describe());
                 cx.fail(Code::MissingField, self.node, message, help)
             }
@@ -139,9 +149,9 @@ impl<'n> Fields<'n> {
             (None, value) => value.clone(),
         };
         let mark = cx.mark();
-        cx.outer_fields = self.known().collect();
+        cx.outer = self.outer.and(self.shape);
         let rest = T::decode(&Node::new(&self.node.span, value), cx);
-        cx.outer_fields.clear();
+        cx.outer = Outer::default();
         if cx.has_errors_since(mark) {
             let others = self.others.iter().flatten();
             self.misspelt = others.filter_map(|f| closest(&f.name.text, self.known())).collect();
@@ -163,6 +173,13 @@ pub(super) fn decimal_comma(items: &[Node]) -> Option<String> {
 
 fn read_field<T: Schema>(field: &FieldShape, node: &Node, cx: &mut Decoder<'_>) -> Option<T> {
     field.bounds.admit(field.name, node, cx)?;
+    if cx.depth >= MAX_DEPTH {
+        let message = format!("records nest more than {MAX_DEPTH} deep");
+        return cx.fail(Code::Limit, node, message, "write each record out in its brackets");
+    }
     let context = field.context.unwrap_or(cx.context());
-    cx.descend(field.name, |cx| cx.in_context(context, |cx| T::decode(node, cx)))
+    cx.depth += 1;
+    let value = cx.descend(field.name, |cx| cx.in_context(context, |cx| T::decode(node, cx)));
+    cx.depth -= 1;
+    value
 }

@@ -2,6 +2,7 @@
 
 mod decoder;
 mod fields;
+mod outer;
 mod plain;
 mod shape;
 mod variant;

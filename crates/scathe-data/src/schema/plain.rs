@@ -43,9 +43,14 @@ impl Schema for f32 {
     }
 
     fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
-        Some(f64::decode(node, cx)? as f32).filter(|value| value.is_finite()).or_else(|| {
-            cx.fail(Code::OutOfRange, node, "this number is too large", "the limit is about 3e38")
-        })
+        let written = f64::decode(node, cx)?;
+        let (message, help) = match written as f32 {
+            // It would pass a bound of "above 0", and then be 0.
+            0.0 if written != 0.0 => ("this number is too small", "the limit is about 1e-45"),
+            value if value.is_finite() => return Some(value),
+            _ => ("this number is too large", "the limit is about 3e38"),
+        };
+        cx.fail(Code::OutOfRange, node, message, help)
     }
 }
 

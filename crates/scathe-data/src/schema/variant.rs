@@ -1,5 +1,6 @@
 //! Matches a written name against the variants of a choice.
 
+use super::outer::Outer;
 use crate::{
     Body, Bounds, ChoiceShape, Code, Decoder, Diagnostic, Node, RecordShape, Schema, Shape, Value,
     VariantShape, closest, hint,
@@ -34,7 +35,9 @@ impl Variant {
             cx.report(fault.help(hint(&name.text, choice.names())));
             return None;
         };
-        Some(Self { shape: &choice.variants[index], index })
+        let shape = &choice.variants[index];
+        cx.outer.variant = cx.outer.outermost().map(|_| shape.name);
+        Some(Self { shape, index })
     }
 
     /// Which variant it is.
@@ -48,10 +51,11 @@ impl Variant {
         match &node.value {
             Value::Record(_, fields) => {
                 for field in fields {
-                    let message = format!("`{name}` has no field `{}`", field.name.text);
-                    let help = match &cx.outer_fields[..] {
-                        [] => format!("write just `{name}`"),
-                        known => hint(&field.name.text, known.iter().copied()),
+                    let message =
+                        cx.outer.message(name, &format!("has no field `{}`", field.name.text));
+                    let help = match cx.outer.outermost() {
+                        None => format!("write just `{name}`"),
+                        Some(_) => hint(&field.name.text, cx.outer.field_names()),
                     };
                     let fault = Diagnostic::error(Code::UnknownField, &field.name.span, message);
                     cx.report(fault.help(help));
@@ -89,6 +93,9 @@ impl Variant {
             }
             ([inner], _) => {
                 bounds.admit(name, inner, cx)?;
+                if inner.name().is_some() {
+                    cx.outer = Outer::default();
+                }
                 T::decode(inner, cx)
             }
             ([], Shape::Record(_)) | ([_, _, ..], _) => T::decode(&node.unnamed(), cx),

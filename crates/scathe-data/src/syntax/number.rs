@@ -3,7 +3,7 @@
 /// The exact value of `text`, if it is written as a whole number.
 pub(crate) fn whole_number(text: &str) -> Option<i128> {
     let text = text.replace('_', "").to_ascii_lowercase();
-    let unsigned = text.trim_start_matches(['+', '-']);
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
     let (radix, digits) = match unsigned.split_at_checked(2) {
         Some(("0x", digits)) => (16, digits),
         Some(("0o", digits)) => (8, digits),

@@ -158,3 +158,19 @@ fn json_holds_the_place_and_the_fix() {
     let faults = faults(&[pack(&[(SPELLS, ZAP), (MONSTERS, &USER.1.replace("zap", "zip"))])]);
     insta::assert_snapshot!(serde_json::to_string_pretty(&faults).unwrap());
 }
+
+#[test]
+fn a_misspelt_extends_is_one_fault() {
+    let monsters = r#"[(id: "game:a", size: 1), (id: "game:b", extend: "game:a")]"#;
+    let faults = faults(&[pack(&[(MONSTERS, monsters)])]);
+    assert_eq!(places(&faults), ["unknown-field game/data/monsters/all.ron:1:42"]);
+    assert_eq!(faults[0].fix(), Some("did you mean `extends`?"));
+}
+
+#[test]
+fn uses_of_a_broken_manifests_redirects_are_not_blamed() {
+    let manifest = r#"(id: "game", version: "1", format: 1, redirects: {"old:": "game:"})"#;
+    let user = USER.1.replace("game:zap", "old:zap");
+    let faults = faults(&[pack(&[("pack.ron", manifest), (SPELLS, ZAP), (MONSTERS, &user)])]);
+    assert_eq!(places(&faults), ["pack game/pack.ron:1:23"]);
+}

@@ -76,12 +76,64 @@ fn a_misspelt_field_beside_a_flattened_value_is_one_fault() {
     }
 }
 
+#[derive(Debug, PartialEq, Schema)]
+struct Ward {
+    #[schema(default = "1")]
+    radius: f32,
+    #[schema(flatten)]
+    pulse: Pulse,
+}
+
+#[track_caller]
+fn advice<T: Schema + Debug>(text: &str) -> String {
+    let faults = decode::<T>(text).unwrap_err();
+    let said = faults.iter().map(|fault| format!("{}: {}", fault.message(), fault.fix().unwrap()));
+    said.collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn a_fault_in_a_flattened_value_names_the_outer_record_and_both_sets_of_fields() {
+    for (text, expected) in [
+        ("(evry: 1)", "`Ward` has no field `evry`: did you mean `every`?"),
+        ("(every: 1, radios: 1)", "`Ward` has no field `radios`: did you mean `radius`?"),
+        ("(every: 1, x: 1)", "`Ward` has no field `x`: expected one of `times`, `every`, `radius`"),
+        ("(radius: 1)", "`Ward` needs the field `every`: add `every:` with a number"),
+        ("Wart(every: 1)", "expected the record `Ward`, found `Wart`: did you mean `Ward`?"),
+    ] {
+        assert_eq!(advice::<Ward>(text), expected);
+    }
+    for kind in ["Shout", "Only"] {
+        assert_eq!(
+            advice::<Weighted>(&format!("{kind}(wieght: 2)")),
+            format!("`Weighted` has no field `wieght` when it is `{kind}`: did you mean `weight`?")
+        );
+    }
+}
+
+#[test]
+fn a_value_inside_a_flattened_one_does_not_share_the_outer_fields() {
+    let advice = advice::<Weighted>("Serial([Wait(ticks: 1, weight: 2)])");
+    assert!(advice.contains("`Wait` has no field `weight`: expected one of `ticks`"), "{advice}");
+}
+
+#[derive(Debug, PartialEq, Schema)]
+struct Link {
+    #[schema(required)]
+    next: Option<Box<Self>>,
+}
+
+#[test]
+fn a_bare_value_that_only_leads_back_to_its_record_is_refused() {
+    assert_eq!(refusal::<Link>("2"), [Code::Limit]);
+}
+
 #[test]
 fn numbers_take_every_form_of_ron() {
     all_read_as(1000.0_f32, &["1000", "1000.0", "1e3", "1_000", "+1000", "0x3e8", "1000f32"]);
     all_read_as(-0.5_f32, &["-0.5", "-.5", "-5e-1"]);
+    all_read_as((0.5_f32, "-.5".to_owned()), &[r#"(+.5, "-.5")"#]);
     all_read_as(0.1_f64, &["0.1"]);
-    all_read_as(7_u8, &["7", "7.0", "007", "0b111"]);
+    all_read_as(7_u8, &["7", "7.0", "007", "0b111", "7u8", "0o7"]);
     all_read_as(u64::MAX, &["18446744073709551615", "0xffffffffffffffff"]);
 }
 
@@ -90,9 +142,10 @@ fn a_number_that_does_not_fit_is_refused() {
     assert_eq!(refusal::<u8>("256"), [Code::OutOfRange]);
     assert_eq!(refusal::<u32>("-1"), [Code::OutOfRange]);
     assert_eq!(refusal::<u32>("1.5"), [Code::WrongType]);
-    for text in ["1e39", "1e999", "inf", "NaN"] {
+    for text in ["1e39", "1e-60", "1e999", "inf", "NaN"] {
         assert_eq!(refusal::<f32>(text), [Code::OutOfRange], "{text}");
     }
+    assert_eq!(refusal::<f32>("1-.5"), [Code::Syntax]);
     assert_eq!(refusal::<Lasts>("For(0)"), [Code::OutOfRange]);
 }
 

@@ -83,3 +83,9 @@ fn a_patched_record_hashes_as_it_would_written_out() {
     let patched = gather(&[pack(&[(MONSTERS, &plain()), patch])]);
     assert_eq!(patched.hash(), hash_of(&plain().replace("size:3", "size:8")));
 }
+
+#[test]
+fn whole_numbers_too_large_for_a_float_hash_apart() {
+    let hash = |size: u64| hash_of(&format!(r#"(id: "game:a", size: {size})"#));
+    assert_ne!(hash(1 << 53), hash((1 << 53) + 1));
+}

@@ -5,6 +5,7 @@ mod dialect;
 mod extends;
 mod game;
 mod hash;
+mod huge_input;
 mod ids;
 mod mangled_input;
 mod packs;

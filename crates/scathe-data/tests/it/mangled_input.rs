@@ -7,7 +7,7 @@ use scathe_data::Pack;
 
 use crate::game::*;
 
-const FILES: [(&str, &str); 5] = [
+pub(crate) const FILES: [(&str, &str); 5] = [
     (
         "pack.ron",
         r#"(id: "game", version: "1.0.0", format: 1, redirects: {"old:": "game:", "game:x": "game:a"})"#,
@@ -27,13 +27,13 @@ const FILES: [(&str, &str); 5] = [
     ),
 ];
 
-const PIECES: &[&str] = &[
+pub(crate) const PIECES: &[&str] = &[
     "", "(", ")", "[", "]", "{", "}", ",", ":", "\"", "'", "\\", "\n", "é", "“", "\0", "\u{feff}",
     "\t", "#", ".", "-", "0", "1e", "0x", "r#", "b\"", "/*", "//", "\\u{", "Some(", "None",
     "Unset", "id", "#![",
 ];
 
-fn is_loaded_or_explained(pack: Pack) -> Result<(), TestCaseError> {
+pub(crate) fn is_loaded_or_explained(pack: Pack) -> Result<(), TestCaseError> {
     if let Err(faults) = load(&[pack]) {
         prop_assert!(faults.has_errors());
         prop_assert!(!faults.to_string().contains("without saying why"), "{faults:?}");
@@ -58,6 +58,15 @@ proptest! {
     #[test]
     fn any_path(path in "(data/|spells/|é|\\.|/|ron|update|\\.ron){0,6}") {
         is_loaded_or_explained(pack(&FILES).with(&path, FILES[2].1))?;
+    }
+
+    #[test]
+    fn any_long_line_can_be_shown(
+        before in "[ a\té⚡語\u{301}\u{200b}\u{1b}]{0,300}",
+        inside in "[ a\té⚡語\u{301}\u{200b}\u{1b}]{0,300}",
+    ) {
+        let spell = format!(r#"(title: "{before}", power: "{inside}", id: "game:a") // {before}"#);
+        is_loaded_or_explained(pack(&FILES).with(SPELLS, spell))?;
     }
 
     #[test]

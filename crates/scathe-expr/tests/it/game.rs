@@ -26,6 +26,8 @@ pub(crate) enum Query {
     Knows(Option<Who>),
     /// 7, which only the server knows.
     Secret,
+    /// An extension's query: the length of its key, plus its two numbers.
+    Native(String, (i32, i32)),
     #[schema(skip)]
     Variable(usize),
 }
@@ -87,6 +89,7 @@ impl Environment<Query> for World {
             Query::NameLength(name) => Some(name.chars().count() as f32),
             Query::Knows(who) => Some(f32::from(who.is_some())),
             Query::Secret => Some(7.0),
+            Query::Native(key, (a, b)) => Some((key.len() as i32 + a + b) as f32),
             Query::Variable(index) => self.variables.get(*index).copied(),
         }
     }

@@ -1,5 +1,8 @@
 //! A formula just inside each limit runs, and one past it is refused with one diagnostic.
 
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 use scathe_data::Code;
 use scathe_expr::Limits;
 
@@ -84,5 +87,47 @@ fn a_huge_formula_is_refused() {
             [Code::Limit],
             "{piece}"
         );
+    }
+}
+
+/// What may stand around shorthand, as an opening and a closing part.
+const SHORTHAND: &[(&str, &str)] = &[
+    ("v.a || v.a && v.a == v.a < v.a + v.a * (", ")"),
+    ("", " ?? v.a"),
+    ("", " - v.a"),
+    ("", " && v.a"),
+    ("v.a ? 1 : ", ""),
+    ("!", ""),
+    ("math.clamp(", ", 0, v.b)"),
+    ("q.chance(", ")"),
+    ("q.knows(", ")"),
+];
+
+const TYPED: &[(&str, &str)] = &[("Not(", ")"), ("If(\"v.a\", ", ")"), ("Uniform(", ", 1)")];
+
+fn wrapped(core: String, wrappers: &[(&str, &str)], depth: usize) -> String {
+    let layers = wrappers.iter().cycle().take(depth);
+    layers.fold(core, |inner, (open, close)| format!("{open}{inner}{close}"))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_nesting_runs_or_is_refused_with_a_reason(
+        shorthand in prop::collection::vec(select(SHORTHAND), 1..3),
+        depth in prop_oneof![0..100_usize, 400..1100_usize],
+        typed in prop::collection::vec(select(TYPED), 1..3),
+        (inner, outer) in (0..63_usize, 0..63_usize),
+    ) {
+        let value = wrapped(quoted(&wrapped("v.a".into(), &shorthand, depth)), &typed, inner);
+        let setting = Setting {
+            limits: Limits { nodes: usize::MAX, ref_depth: usize::MAX },
+            ..Setting::with_formulas(format!(r#"(id: "game:f", value: {value})"#))
+        };
+        match setting.compile(&wrapped(r#"Ref("game:f")"#.into(), &typed, outer)) {
+            Ok(program) => prop_assert!(program.evaluate(&World::with([1.0; 3])).is_finite()),
+            Err(faults) => prop_assert!(!faults.to_string().contains("without saying why")),
+        }
     }
 }

@@ -83,3 +83,10 @@ fn purity_and_predictability_follow_what_can_run() {
         );
     }
 }
+
+#[test]
+fn a_dotted_name_asks_an_extension() {
+    let typed = Setting::default().compile(r#"Native("mod:tide", (1, -5))"#).unwrap();
+    assert_eq!(program("q.mod.tide(--1, -2 - 3)"), typed);
+    assert_eq!(typed.evaluate(&World::default()), 4.0);
+}
