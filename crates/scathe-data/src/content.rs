@@ -71,6 +71,15 @@ impl<T> Registry<T> {
     }
 }
 
+impl<T> IntoIterator for Registry<T> {
+    type Item = T;
+    type IntoIter = std::vec::IntoIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.records.into_iter()
+    }
+}
+
 impl<T> Default for Registry<T> {
     fn default() -> Self {
         Self { records: Vec::new(), stamp: 0 }

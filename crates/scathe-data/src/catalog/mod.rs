@@ -23,6 +23,7 @@ pub struct Catalog {
     pub(crate) faults: Vec<Diagnostic>,
     /// The patches that deleted records, by registry and key.
     deleted: Vec<BTreeMap<String, Span>>,
+    order: Vec<usize>,
     hash: u64,
 }
 
@@ -74,7 +75,12 @@ impl Catalog {
             keys.tables.push(table);
             nodes.push(records.into_values().collect());
         }
-        Self { registries, keys, nodes, faults, deleted, hash }
+        Self { registries, keys, nodes, faults, deleted, order, hash }
+    }
+
+    /// The places of the given packs, in the order in which they load. Empty if they have none.
+    pub fn order(&self) -> &[usize] {
+        &self.order
     }
 
     /// A hash of the patched records and the redirects.

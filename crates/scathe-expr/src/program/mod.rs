@@ -92,6 +92,15 @@ impl<Q> Program<Q> {
         self.ops.is_empty().then_some(self.constant)
     }
 
+    /// Its one query, if its value is that query's answer whenever there is one.
+    #[inline]
+    pub fn as_query(&self) -> Option<&Q> {
+        match *self.ops {
+            [Op::Ask(_)] | [Op::AskOr { .. }, Op::Jump(3), Op::Push(_)] => self.queries.first(),
+            _ => None,
+        }
+    }
+
     /// Whether it draws no random number, so that equal answers give an equal result.
     pub fn is_pure(&self) -> bool {
         self.tables.as_ref().is_none_or(|tables| tables.sites.is_empty())

@@ -1,0 +1,152 @@
+//! What happens to each body that an area, a trace, a projectile or a zone reaches.
+
+use scathe_data::{Id, Inline, Record, Schema};
+use serde::{Deserialize, Serialize};
+
+use crate::actions::Actions;
+use crate::damage::{self, DamageSpec};
+use crate::factions::Relations;
+use crate::formulas::{Cast, Moment, Number, Scope, ValueKey};
+use crate::grants::GrantId;
+use crate::stats::Fold;
+use crate::world::Sim;
+use crate::{
+    ActorId, Application, Contact, Cue, CueId, Delivery, EffectDef, MeansId, SlotId, TagQuery,
+    Verdict, items,
+};
+
+/// What reaching a body does. The rest is done only if its damage lands. `v.distance` is how far it was.
+#[derive(Debug, Schema)]
+pub(crate) struct HitDef {
+    /// Its damage.
+    damage: Option<DamageSpec>,
+    /// Effects that it applies.
+    effects: Vec<Inline<EffectDef>>,
+    /// What else it does.
+    actions: Option<Actions>,
+    /// A cue that plays on the body.
+    cue: Option<CueId>,
+    /// How its doer regards those that it can reach.
+    #[schema(default = "Any")]
+    filter: Relations,
+    /// Their tags must match.
+    tags: Option<TagQuery>,
+    /// How many it reaches at most, nearest first. Left out, one for a trace or a projectile, or else all.
+    #[schema(min = 1)]
+    pub(super) max_targets: Option<Number>,
+    /// Whether it can reach its own doer.
+    includes_self: bool,
+    /// Whether it can reach corpses.
+    includes_dead: bool,
+}
+
+impl Record for HitDef {
+    const REGISTRY: &'static str = "hits";
+    const NOUN: &'static str = "hit";
+    const IN_FILES: bool = false;
+}
+
+impl HitDef {
+    /// Whether it can reach `actor` on behalf of the doer of `scope`.
+    pub(crate) fn can_reach(&self, scope: &Scope<'_>, actor: ActorId) -> bool {
+        let (view, cast) = (scope.view, &scope.frame.cast);
+        let is_own =
+            cast.agent == Some(actor) || (view.is_placed(actor) && view.owner(actor) == cast.agent);
+        cast.direct != Some(actor)
+            && (self.includes_self || !is_own)
+            && (self.includes_dead || view.is_alive(actor))
+            && view.passes(scope.agent().or(cast.direct), actor, self.filter)
+            && self.tags.as_ref().is_none_or(|tags| view.matches(actor, tags))
+    }
+
+    pub(crate) fn most(&self, scope: &Scope<'_>) -> Option<f32> {
+        self.max_targets.as_ref().map(|most| most.value(scope))
+    }
+}
+
+/// What a blow is struck with.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Wielding {
+    pub means: Option<MeansId>,
+    pub slot: Option<SlotId>,
+}
+
+/// A body that something has reached, and is not to reach again for now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Struck {
+    pub grant: GrantId,
+    /// Which of that grant's lists it is in.
+    pub list: u16,
+    pub actor: ActorId,
+}
+
+/// One body reached.
+#[derive(Debug)]
+pub(crate) struct Blow {
+    def: Id<HitDef>,
+    moment: Moment,
+    contact: Contact,
+    pub wielding: Wielding,
+    pub damage: Fold,
+    pub delivery: Delivery,
+}
+
+impl Blow {
+    /// The blow on the body that is number `index` of those reached.
+    pub(crate) fn new(def: Id<HitDef>, scope: &Scope<'_>, contact: Contact, index: usize) -> Self {
+        let mut moment = scope.moment();
+        moment.cast = Cast {
+            target: Some(contact.actor),
+            point: contact.point.or(moment.cast.point),
+            ..moment.cast
+        };
+        moment.values.set(ValueKey::DISTANCE, contact.distance);
+        moment.values.set(ValueKey::INDEX, index as f32);
+        Self {
+            def,
+            moment,
+            contact,
+            wielding: Wielding::default(),
+            damage: Fold::EMPTY,
+            delivery: Delivery::Direct,
+        }
+    }
+}
+
+pub(crate) fn land_blow(sim: &mut Sim<'_>, blow: &Blow) {
+    let (def, frame, victim) = (&sim.rules[blow.def], blow.moment.frame(), blow.contact.actor);
+    let coated = sim.view().present(frame.cast.agent).zip(blow.wielding.slot);
+    if !sim.view().exists(victim) {
+        return;
+    }
+    if let Some(spec) = &def.damage {
+        let view = sim.view();
+        let mut hit = spec.hit(victim, &view.scope(&frame));
+        (hit.amount, hit.means) = (blow.damage.over(hit.amount), blow.wielding.means);
+        (hit.point, hit.region, hit.critical) =
+            (blow.contact.point, blow.contact.region, blow.contact.critical);
+        (hit.direct, hit.delivery) =
+            (view.present(hit.direct), spec.delivery.unwrap_or(blow.delivery));
+        let coating = coated
+            .and_then(|(wielder, slot)| view.state.coatings.find(wielder, |it| it.slot == slot));
+        coating.inspect(|coating| hit.tags.extend_from_slice(view.rules[coating.means].kinds()));
+        if !damage::land(sim, &hit).is_ok_and(|report| report.verdict == Verdict::Landed) {
+            return;
+        }
+    }
+    let (view, work) = sim.split();
+    let scope = view.scope(&frame);
+    let takes =
+        |effect: &&Inline<EffectDef>| view.is_alive(victim) || view.rules[effect.0].applies_to_dead;
+    def.effects
+        .iter()
+        .filter(takes)
+        .for_each(|it| work.react(Application::from_scope(victim, it.0, &scope).into()));
+    if let Some(cue) = def.cue {
+        work.react(
+            Cue { point: blow.contact.point, ..Cue::new(cue).by(scope.agent()).on(victim) }.into(),
+        );
+    }
+    def.actions.inspect(|&actions| work.act(actions, blow.moment.clone()));
+    coated.inspect(|&(wielder, slot)| items::wear_coating(sim, wielder, slot, victim));
+}

@@ -1,0 +1,203 @@
+//! Players' input: declared actions, frames of what is held, and the presses between frames.
+
+use scathe_data::{Id, Record, Schema};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{AbilityDef, Activated, Activation, ActivationKey, activate, release};
+use crate::world::{Attempt, Sim, View};
+use crate::{AbilityId, ActorId, Refusal, Tick, Vec3};
+
+/// A frame aims at most this many inputs, and presses that aim at nothing are numbered after them.
+const AIMS_PER_FRAME: usize = 4;
+
+/// Something that a player can press or move.
+#[derive(Debug, Schema)]
+pub struct InputDef {
+    /// What it is.
+    #[schema(default = "Button")]
+    kind: InputKind,
+    /// What a press of it can aim at.
+    command: Option<InputCommand>,
+}
+
+/// An input's id.
+pub type InputId = Id<InputDef>;
+
+impl Record for InputDef {
+    const REGISTRY: &'static str = "inputs";
+    const NOUN: &'static str = "input";
+}
+
+/// What an input is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema)]
+enum InputKind {
+    /// It is held or not, and can start abilities.
+    Button,
+    /// It has a position, which only the game reads.
+    Axis,
+}
+
+/// What a press can aim at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema)]
+pub(super) enum InputCommand {
+    /// An actor.
+    Target,
+    /// A point.
+    Point,
+    /// Either, or both.
+    TargetPoint,
+}
+
+impl InputDef {
+    pub(super) fn is_button(&self) -> bool {
+        self.kind == InputKind::Button
+    }
+
+    pub(super) fn carries(&self, wanted: InputCommand) -> bool {
+        self.command
+            .is_some_and(|command| command == wanted || command == InputCommand::TargetPoint)
+    }
+}
+
+/// What a player holds in one of their ticks. What they did not hold in their last frame is pressed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InputFrame {
+    pub(crate) actor: ActorId,
+    tick: Tick,
+    rewind: u32,
+    held: SmallVec<[InputId; 4]>,
+    aims: SmallVec<[Aim; 1]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Aim {
+    input: InputId,
+    target: Option<ActorId>,
+    point: Option<Vec3>,
+}
+
+impl InputFrame {
+    /// A frame in which nothing is held. Each of an actor's frames has a later `tick` than the last.
+    pub fn new(actor: ActorId, tick: Tick) -> Self {
+        Self { actor, tick, rewind: 0, held: SmallVec::new(), aims: SmallVec::new() }
+    }
+
+    /// Holds an input.
+    #[must_use]
+    pub fn holding(mut self, input: InputId) -> Self {
+        if !self.held.contains(&input) {
+            self.held.push(input);
+        }
+        self
+    }
+
+    /// Holds an input, and says what a press of it aims at. A frame can aim four.
+    #[must_use]
+    pub fn aiming(mut self, input: InputId, target: Option<ActorId>, point: Option<Vec3>) -> Self {
+        self.aims.push(Aim { input, target, point });
+        self.holding(input)
+    }
+
+    /// Says how many ticks behind the world its player sees others.
+    #[must_use]
+    pub fn rewound(self, ticks: u32) -> Self {
+        Self { rewind: ticks, ..self }
+    }
+
+    fn check(&self, view: View<'_>) -> Result<(), Refusal> {
+        view.require(self.actor)?;
+        view.rules.check_all(self.held.iter().copied())?;
+        for aim in &self.aims {
+            let def = view.rules.check(aim.input)?;
+            let takes = |is_given: bool, command| !is_given || def.carries(command);
+            let is_declared = takes(aim.target.is_some(), InputCommand::Target)
+                && takes(aim.point.is_some(), InputCommand::Point);
+            Refusal::BadInput.unless(is_declared && self.aims.len() <= AIMS_PER_FRAME)?;
+        }
+        let is_stale =
+            |row: &InputState| matches!(row, InputState::Last(last) if *last >= self.tick);
+        Refusal::StaleInput.unless(view.state.inputs.find(self.actor, is_stale).is_none())
+    }
+}
+
+/// What is known of an actor's last frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum InputState {
+    Last(Tick),
+    Held(InputId),
+}
+
+/// What a press did to one ability that is bound to it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Press {
+    /// The ability.
+    pub ability: AbilityId,
+    /// What a client and a server both call this press.
+    pub key: ActivationKey,
+    /// What became of it.
+    pub result: Result<Activated, Refusal>,
+}
+
+pub(crate) fn take_frame(sim: &mut Sim<'_>, frame: &InputFrame) -> Result<Vec<Press>, Refusal> {
+    frame.check(sim.view())?;
+    let (actor, rules, rewind) =
+        (frame.actor, sim.rules, frame.rewind.min(sim.rules.settings().max_rewind()));
+    let was_held = |input| sim.state.inputs.rows(actor).contains(&InputState::Held(input));
+    let pressed: SmallVec<[InputId; 4]> =
+        frame.held.iter().copied().filter(|&input| !was_held(input)).collect();
+    let let_go =
+        |row: &InputState| if let InputState::Held(input) = *row { Some(input) } else { None };
+    let released: SmallVec<[InputId; 4]> = sim
+        .state
+        .inputs
+        .rows(actor)
+        .iter()
+        .filter_map(let_go)
+        .filter(|input| !frame.held.contains(input))
+        .collect();
+
+    sim.state.inputs.set(actor, InputState::Last(frame.tick));
+    frame.held.iter().for_each(|&input| sim.state.inputs.push(actor, InputState::Held(input)));
+    sim.state
+        .runs
+        .rows_mut(actor)
+        .iter_mut()
+        .filter(|run| run.key.is_some())
+        .for_each(|run| run.rewind = rewind);
+    release(sim, actor, |ability| {
+        rules[ability].input.is_some_and(|input| released.contains(&input))
+    });
+    if pressed.is_empty() {
+        return Ok(Vec::new());
+    }
+
+    // Ordinals count every bound ability, granted or not, so that a client needs no state to agree.
+    let bound = rules
+        .all::<AbilityDef>()
+        .iter()
+        .filter(|(_, def)| def.input.is_some_and(|it| pressed.contains(&it)));
+    let mut presses = Vec::new();
+    for (edge, (ability, def)) in bound.enumerate() {
+        if sim.view().ability_level(actor, ability).is_none() {
+            continue;
+        }
+        let aim = frame.aims.iter().enumerate().find(|(_, aim)| Some(aim.input) == def.input);
+        let ordinal = aim.map_or(AIMS_PER_FRAME + edge, |(at, _)| at) as u16;
+        let key = ActivationKey { input_tick: frame.tick, ordinal };
+        let (target, point) =
+            aim.map_or((None, None), |(_, aim)| (sim.view().present(aim.target), aim.point));
+        let request = Activation {
+            target,
+            point,
+            rewind,
+            key: Some(key),
+            ..Activation::new(actor, ability).held()
+        };
+        let result = activate(sim, &request)
+            .inspect_err(|&it| sim.note(actor, Attempt::Ability(ability), Some(it)));
+        presses.push(Press { ability, key, result: result.map_err(|denial| denial.refusal) });
+    }
+    Ok(presses)
+}

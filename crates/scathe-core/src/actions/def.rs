@@ -1,0 +1,318 @@
+//! Actions as content writes them.
+
+use scathe_data::{Decoder, Inline, Node, Part, Record, Schema, Shape};
+
+use super::Selector;
+use crate::chance::Site;
+use crate::damage::{DamageSpec, HealSpec};
+use crate::extensions::Native;
+use crate::formulas::{Assignments, Condition, Number};
+use crate::stats::{PlainStat, Resource};
+use crate::{
+    AbilityId, Affinity, ArchetypeId, CueId, Duration, EffectDef, EffectId, ExplosionId,
+    GameEventId, LootTableId, NativeAction, Relation, RequestId, Subject, TagQuery, ZoneDef,
+};
+
+/// A list of actions, as other records hold it.
+pub(crate) type Actions = Part<ActionList>;
+
+/// Actions that run in order. Each sees what those before it did.
+#[derive(Debug)]
+pub(crate) struct ActionList {
+    pub actions: Vec<Action>,
+}
+
+impl Record for ActionList {
+    const REGISTRY: &'static str = "actions";
+    const NOUN: &'static str = "list of actions";
+    const IN_FILES: bool = false;
+}
+
+impl Schema for ActionList {
+    fn shape() -> Shape {
+        Vec::<Action>::shape()
+    }
+
+    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        Some(Self { actions: Vec::decode(node, cx)? })
+    }
+}
+
+impl ActionList {
+    /// The widest affinity of its actions.
+    pub(crate) fn affinity(&self, rules: &crate::Rules) -> Affinity {
+        self.actions.iter().map(|action| action.affinity(rules)).max().unwrap_or_default()
+    }
+
+    /// Whether any of it starts from the occasion's own point.
+    pub(crate) fn reads_point(&self) -> bool {
+        self.actions.iter().any(|action| {
+            let is_at_point = matches!(
+                action.kind,
+                ActionKind::PlaceZone { at_point: true, .. }
+                    | ActionKind::Explode { at_point: true, .. }
+                    | ActionKind::Request { .. }
+                    | ActionKind::Native(_)
+            );
+            is_at_point || matches!(action.to, Selector::Many(_))
+        })
+    }
+
+    /// Those before the first wait.
+    pub(crate) fn immediate(&self) -> impl Iterator<Item = &Action> {
+        self.actions.iter().take_while(|action| !matches!(action.kind, ActionKind::Wait(_)))
+    }
+}
+
+/// Something that content causes.
+#[derive(Debug, Schema)]
+#[schema(check = Self::check)]
+pub(crate) struct Action {
+    /// Whom it is done to.
+    #[schema(default = "Target")]
+    pub to: Selector,
+    /// It is done only to those for whom this holds, each as `target`.
+    pub when: Option<Condition>,
+    #[schema(flatten)]
+    pub kind: ActionKind,
+    #[schema(skip)]
+    pub site: Site,
+}
+
+/// What an action does.
+#[derive(Debug, Schema)]
+#[schema(name = "Action")]
+pub(crate) enum ActionKind {
+    /// Deals damage.
+    Damage(Box<DamageSpec>),
+    /// Heals.
+    Heal(HealSpec),
+    /// Changes the hit that set off a proc. All such changes add up, and are made once.
+    ChangeDamage {
+        /// Damage to add.
+        #[schema(default = "0")]
+        flat: Number,
+        /// A share of the damage to add: 0.25 is a quarter more.
+        #[schema(default = "0")]
+        share: Number,
+    },
+    /// Applies an effect.
+    ApplyEffect {
+        /// Its key, or the effect itself.
+        effect: Inline<EffectDef>,
+        /// Its level. Left out, it is `v.level`.
+        level: Option<Number>,
+        /// How many stacks.
+        #[schema(default = "1", min = 1)]
+        stacks: Number,
+        /// Values that the effect declares.
+        values: Assignments,
+    },
+    /// Removes an effect.
+    RemoveEffect {
+        /// The effect.
+        effect: EffectId,
+        /// How many stacks. Left out, all.
+        #[schema(min = 1)]
+        stacks: Option<Number>,
+        /// Whether only what the doer applied is removed.
+        own: bool,
+    },
+    /// Removes the effects whose asset tags match, oldest first.
+    Cleanse {
+        /// Which effects.
+        tags: TagQuery,
+        /// How many at most. Left out, all.
+        #[schema(min = 1)]
+        count: Option<Number>,
+    },
+    /// Brings the end of an effect nearer. What is left over comes off its next stack.
+    Shorten {
+        /// The effect.
+        effect: EffectId,
+        /// By how long.
+        by: Duration,
+    },
+    /// Puts off the end of an effect.
+    Lengthen {
+        /// The effect.
+        effect: EffectId,
+        /// By how long.
+        by: Duration,
+    },
+    /// Adds to a resource or takes from it, with no hit and no heal.
+    ChangeResource(ResourceChange),
+    /// Sets a resource.
+    SetResource {
+        /// The resource.
+        stat: Resource,
+        /// Its new value.
+        value: Number,
+    },
+    /// Changes a stat's base for good.
+    ChangeBase {
+        /// The stat.
+        stat: PlainStat,
+        /// What to add.
+        change: Number,
+    },
+    /// Kills, whatever protects the victim.
+    Kill,
+    /// Brings the dead back.
+    Revive {
+        /// With what share of their health.
+        #[schema(default = "1", above = 0, max = 1)]
+        fraction: Number,
+    },
+    /// Takes an actor out of the world.
+    Despawn,
+    /// Spawns an actor where the target is.
+    Spawn {
+        /// What to spawn.
+        archetype: ArchetypeId,
+        /// Whether the doer owns it.
+        #[schema(default = "true")]
+        owned: bool,
+        /// How long it stays. Left out, for good.
+        lasts: Option<Duration>,
+    },
+    /// Places a zone where the target is.
+    PlaceZone {
+        /// Its key, or the zone itself.
+        zone: Inline<ZoneDef>,
+        /// Whether it goes to the occasion's own point instead, such as where a projectile struck.
+        at_point: bool,
+        /// Values that the zone declares.
+        values: Assignments,
+    },
+    /// Sets off an explosion where the target is.
+    Explode {
+        /// The explosion.
+        explosion: ExplosionId,
+        /// Whether it goes off at the occasion's own point instead.
+        at_point: bool,
+        /// Whether it spares the target, as when that was struck directly.
+        spares_target: bool,
+    },
+    /// Pushes the target away from the doer. A negative speed pulls.
+    Knockback {
+        /// The level speed in m/s, for a body of weight 1.
+        speed: Number,
+        /// The upward speed.
+        #[schema(default = "0")]
+        lift: Number,
+    },
+    /// Has the doer use an ability that it has, on the target.
+    Activate(AbilityId),
+    /// Interrupts the running abilities whose tags match.
+    Interrupt {
+        /// Which abilities. Left out, all.
+        #[schema(default)]
+        tags: TagQuery,
+    },
+    /// Takes time off an ability's cooldown. What is left over comes off its next charge.
+    RefundCooldown {
+        /// The ability.
+        ability: AbilityId,
+        /// How long.
+        by: Duration,
+    },
+    /// Gives back every charge of an ability.
+    ResetCooldown(AbilityId),
+    /// Makes the target regard the doer in a way.
+    SetRelation {
+        /// The way.
+        relation: Relation,
+        /// For how long. Left out, for good.
+        lasts: Option<Duration>,
+    },
+    /// Rolls a loot table, and drops what it gives where the target is.
+    DropLoot(LootTableId),
+    /// Plays a cue at the target.
+    Cue {
+        /// The cue.
+        cue: CueId,
+        /// Values that the cue declares.
+        values: Assignments,
+        /// How far it carries, in place of its own range.
+        range: Option<Number>,
+    },
+    /// Makes a noise at the target, which carries this many metres.
+    Noise(#[schema(min = 0)] Number),
+    /// Tells the target's procs of one of the game's events.
+    Raise {
+        /// The event.
+        event: GameEventId,
+        /// Values that the event declares.
+        values: Assignments,
+    },
+    /// Asks the game for something that it declared.
+    Request {
+        /// The request.
+        request: RequestId,
+        /// Values that the request declares.
+        values: Assignments,
+    },
+    /// Puts off the rest of the list, which then skips whoever has died.
+    Wait(Duration),
+    /// An action that another crate adds.
+    Native(Native<dyn NativeAction>),
+}
+
+/// A change to a resource.
+#[derive(Debug, Schema)]
+pub(crate) struct ResourceChange {
+    /// The resource.
+    pub stat: Resource,
+    /// What to add. A negative change spends.
+    pub change: Number,
+}
+
+impl Action {
+    fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
+        self.site = Site::here(cx);
+        match self.kind {
+            ActionKind::ApplyEffect { effect, .. } => {
+                Assignments::check_given_to(node, "effect", effect.0, cx)
+            }
+            ActionKind::PlaceZone { zone, .. } => {
+                Assignments::check_given_to(node, "zone", zone.0, cx)
+            }
+            ActionKind::Cue { cue, .. } => Assignments::check_given_to(node, "cue", cue, cx),
+            ActionKind::Raise { event, .. } => {
+                Assignments::check_given_to(node, "event", event, cx)
+            }
+            ActionKind::Request { request, .. } => {
+                Assignments::check_given_to(node, "request", request, cx)
+            }
+            ActionKind::ChangeDamage { .. } if !crate::procs::is_in_proc(cx) => {
+                cx.invalid(node, "only a proc can change damage", "use a damage hook here");
+            }
+            ActionKind::Wait(_) | ActionKind::ChangeDamage { .. } if node.field("to").is_some() => {
+                cx.invalid(node.at("to"), "this action has no target", "drop `to`");
+            }
+            _ => {}
+        }
+    }
+
+    fn affinity(&self, rules: &crate::Rules) -> Affinity {
+        match &self.kind {
+            ActionKind::ChangeDamage { .. } => Affinity::Inline,
+            ActionKind::Request { request, .. } => rules[*request].affinity,
+            ActionKind::Native(native) => native.affinity(),
+            _ => Affinity::Local,
+        }
+    }
+
+    /// Whether a proc that answers a hit on its holder folds this into that hit.
+    pub(crate) fn joins_hit(&self, holder_is_victim: bool) -> bool {
+        match (&self.kind, &self.to) {
+            (ActionKind::ChangeDamage { .. }, _) => true,
+            (
+                ActionKind::Heal(heal),
+                Selector::One(Subject::This | Subject::Holder | Subject::Target),
+            ) => holder_is_victim && heal.resource.is_none(),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The work that a command or a timer sets off. None of it is state: it is empty between calls.
+
+use std::collections::VecDeque;
+
+use super::{Act, Actions, Signal};
+use crate::abilities::Blow;
+use crate::extensions::Staged;
+use crate::formulas::Moment;
+use crate::grants::GrantId;
+use crate::procs::Firing;
+use crate::stats::Resized;
+use crate::world::Reports;
+use crate::{ActorId, Affinity, Cause, Command, Request, RequestKind};
+
+/// Something that one part of the rules asks of another.
+#[derive(Debug)]
+pub(crate) enum Intent {
+    Do(Command),
+    Act(Act),
+    Hear(Signal),
+    /// Pay for a proc that was judged inside a hit, or note why it did not fire.
+    Fire(Firing),
+    /// Go on with a running ability.
+    Resume(ActorId, GrantId),
+    /// Break off the moves that an actor is winding up.
+    BreakWindUp(ActorId),
+    /// Match an actor's auras and interval procs to its grants.
+    Regrant(ActorId),
+    Blow(Blow),
+    /// Run the next thing that is due on an actor's clocks.
+    CatchUp(ActorId),
+    /// Clear up after a death, once those who listen have heard of it.
+    Bury(Moment),
+    /// Give back what a revived actor lost with its life.
+    Raised(ActorId),
+    /// Make the nth write that an extension has staged.
+    Store(Staged),
+    Request(RequestKind),
+}
+
+/// How something came to be done.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Lineage {
+    pub cause: Cause,
+    /// How many reactions deep it is.
+    pub depth: u16,
+    /// How many procs deep.
+    pub procs: u8,
+    /// How many reflections deep.
+    pub echoes: u8,
+    /// The least affinity of its requests.
+    pub affinity: Affinity,
+}
+
+#[derive(Debug)]
+pub(crate) struct Queued {
+    pub intent: Intent,
+    pub lineage: Lineage,
+    /// Whether a budget may cut it.
+    pub is_reaction: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Work {
+    /// First in, first out.
+    now: VecDeque<Queued>,
+    /// What waits until `now` is empty: abilities that go on once all they asked for is done.
+    soon: VecDeque<Queued>,
+    /// What waits until that is empty too.
+    later: VecDeque<Queued>,
+    /// That of what is being done.
+    pub lineage: Lineage,
+    /// The actors to review.
+    pub touched: VecDeque<ActorId>,
+    pub resized: Vec<Resized>,
+    /// The procs judged inside the hit that is under way.
+    pub firings: Vec<Firing>,
+    pub staged: crate::extensions::Staging,
+    pub reports: Reports,
+}
+
+impl Work {
+    #[inline]
+    pub(crate) fn next(&mut self) -> Option<Queued> {
+        self.now.pop_front().or_else(|| self.soon.pop_front()).or_else(|| self.later.pop_front())
+    }
+
+    #[inline]
+    pub(crate) fn is_done(&self) -> bool {
+        self.now.len()
+            | self.soon.len()
+            | self.later.len()
+            | self.touched.len()
+            | self.resized.len()
+            == 0
+    }
+
+    #[inline]
+    fn queued(&self, intent: Intent, is_reaction: bool) -> Queued {
+        let depth = self.lineage.depth.saturating_add(is_reaction.into());
+        Queued { intent, lineage: Lineage { depth, ..self.lineage }, is_reaction }
+    }
+
+    /// Asks for a command on behalf of content.
+    #[inline]
+    pub(crate) fn react(&mut self, command: Command) {
+        self.now.push_back(self.queued(Intent::Do(command), true));
+    }
+
+    /// Asks for a blow, which a budget may cut as it may a command.
+    pub(crate) fn strike(&mut self, blow: Blow) {
+        self.now.push_back(self.queued(Intent::Blow(blow), true));
+    }
+
+    /// Asks for a list of actions.
+    pub(crate) fn act(&mut self, actions: Actions, moment: Moment) {
+        self.then(Intent::Act(Act::new(actions, moment)));
+    }
+
+    /// Asks for something that no budget cuts.
+    #[inline]
+    pub(crate) fn then(&mut self, intent: Intent) {
+        self.now.push_back(self.queued(intent, false));
+    }
+
+    /// The same, ahead of everything that waits.
+    pub(crate) fn first(&mut self, intent: Intent) {
+        self.now.push_front(self.queued(intent, false));
+    }
+
+    /// The same, once what has been asked for is done, with all that it leads to but signals.
+    pub(crate) fn once_done(&mut self, intent: Intent) {
+        self.soon.push_back(self.queued(intent, false));
+    }
+
+    /// The same, once everything else has settled.
+    pub(crate) fn finally(&mut self, intent: Intent) {
+        self.later.push_back(self.queued(intent, false));
+    }
+
+    /// Runs `ask` with what it asks for put down to `lineage`.
+    #[inline]
+    pub(crate) fn descended<R>(&mut self, lineage: Lineage, ask: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.lineage, lineage);
+        let result = ask(self);
+        self.lineage = outer;
+        result
+    }
+
+    /// Runs `ask` with what it asks for put down to `cause`.
+    #[inline]
+    pub(crate) fn because<R>(&mut self, cause: Cause, ask: impl FnOnce(&mut Self) -> R) -> R {
+        self.descended(Lineage { cause, ..self.lineage }, ask)
+    }
+
+    /// How much has been asked for, to tell later whether more was or to take it back.
+    #[inline]
+    pub(crate) fn mark(&self) -> usize {
+        self.now.len()
+    }
+
+    #[inline]
+    pub(crate) fn discard_since(&mut self, mark: usize) {
+        self.now.truncate(mark);
+    }
+
+    /// Sends a request to the host.
+    pub(crate) fn request(&mut self, affinity: Affinity, kind: RequestKind) {
+        let Lineage { cause, affinity: least, .. } = self.lineage;
+        self.reports.requests.push(Request { cause, affinity: affinity.max(least), kind });
+    }
+}

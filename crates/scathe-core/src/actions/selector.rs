@@ -1,0 +1,198 @@
+//! Choosing whom an action is done to.
+
+use scathe_data::{Decoder, Node, Schema};
+
+use crate::chance::Site;
+use crate::extensions::Native;
+use crate::factions::Relations;
+use crate::formulas::{Condition, Number, Scope};
+use crate::space::{Found, Shape, extent};
+use crate::{ActorId, Area, Contact, Figure, NativeSelector, Subject, TagQuery, Vec3};
+
+/// One subject, or a search.
+#[derive(Debug)]
+pub(crate) enum Selector {
+    One(Subject),
+    Many(Box<Search>),
+}
+
+/// A search among the living.
+#[derive(Debug, Schema)]
+#[schema(name = "Selector")]
+pub(crate) struct Search {
+    /// Where it starts. Left out, at the occasion's own point, or else at `This`.
+    around: Option<Subject>,
+    /// How the doer regards those that it finds.
+    #[schema(default = "Any")]
+    filter: Relations,
+    /// Their tags must match.
+    #[schema(default)]
+    tags: TagQuery,
+    /// It must hold for each, as `target`.
+    when: Option<Condition>,
+    /// Whether walls hide them.
+    requires_sight: bool,
+    /// Whether it can find the doer.
+    includes_self: bool,
+    #[schema(flatten)]
+    method: Method,
+}
+
+/// How a search goes. Formulas read each one's place in the result, from 0, as `v.index`.
+#[derive(Debug, Schema)]
+#[schema(name = "Selector")]
+enum Method {
+    /// The nearest.
+    Nearest {
+        /// Within how many metres.
+        #[schema(above = 0)]
+        radius: Number,
+        /// How many.
+        #[schema(default = "1", min = 1)]
+        count: Number,
+    },
+    /// Those with the least share of their health.
+    Weakest {
+        /// Within how many metres.
+        #[schema(above = 0)]
+        radius: Number,
+        /// How many.
+        #[schema(default = "1", min = 1)]
+        count: Number,
+    },
+    /// Some at random, none twice.
+    Random {
+        /// Within how many metres.
+        #[schema(above = 0)]
+        radius: Number,
+        /// How many.
+        #[schema(default = "1", min = 1)]
+        count: Number,
+    },
+    /// All in a shape, nearest first.
+    InShape {
+        /// The shape.
+        shape: Shape,
+    },
+    /// From the target to the nearest other, and on from each to the next, none twice.
+    Chain {
+        /// How far it can jump.
+        #[schema(above = 0)]
+        radius: Number,
+        /// How many jumps.
+        #[schema(min = 1)]
+        jumps: Number,
+        /// Whether the target itself comes first.
+        includes_first: bool,
+    },
+    /// A search that another crate adds.
+    Native(Native<dyn NativeSelector>),
+}
+
+impl Schema for Selector {
+    fn shape() -> scathe_data::Shape {
+        scathe_data::Shape::Either(&[Subject::shape, Search::shape])
+    }
+
+    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        let is_bare = node.name().is_some_and(|name| node.is_bare(&name.text));
+        if is_bare || node.as_str().is_some() {
+            return Subject::decode(node, cx).map(Self::One);
+        }
+        Box::decode(node, cx).map(Self::Many)
+    }
+}
+
+/// A number as a count of things, which no search exceeds.
+fn count(number: &Number, scope: &Scope<'_>) -> usize {
+    (number.value(scope) as usize).min(1024)
+}
+
+impl Selector {
+    /// The first that it finds.
+    pub(crate) fn first(&self, scope: &Scope<'_>, site: Site) -> Option<ActorId> {
+        match self {
+            Self::One(subject) => scope.who(*subject),
+            Self::Many(search) => {
+                let mut found = Found::new();
+                search.run(scope, site, &mut found);
+                found.first().map(|contact| contact.actor)
+            }
+        }
+    }
+}
+
+impl Search {
+    pub(super) fn run(&self, scope: &Scope<'_>, site: Site, found: &mut Vec<Contact>) {
+        let (view, cast) = (scope.view, &scope.frame.cast);
+        let is_chain = matches!(self.method, Method::Chain { .. });
+        let centre = self.around.or(is_chain.then_some(Subject::Target));
+        let pose = scope.who(centre.unwrap_or(Subject::This)).and_then(|actor| view.pose(actor));
+        let origin = cast.point.filter(|_| centre.is_none()).or(pose.map(|pose| pose.position));
+        let facing = pose.map_or(Vec3::FORWARD, |pose| pose.facing());
+        let sphere = |radius: &Number| Figure::Sphere { radius: extent(radius.value(scope)) };
+        let within = |figure, origin: Option<Vec3>, found: &mut Vec<Contact>| {
+            found.clear();
+            origin.inspect(|&origin| view.overlap(&Area::new(figure, origin, facing), 0, found));
+            found.retain(|contact| self.accepts(scope, contact.actor, origin));
+        };
+        match &self.method {
+            Method::InShape { shape } => within(shape.figure(scope), origin, found),
+            Method::Nearest { radius, count: most } => {
+                within(sphere(radius), origin, found);
+                found.truncate(count(most, scope));
+            }
+            Method::Weakest { radius, count: most } => {
+                within(sphere(radius), origin, found);
+                let health = |it: &Contact| {
+                    view.health_of(it.actor).map_or(1.0, |stat| view.fraction(it.actor, stat))
+                };
+                found.sort_by(|a, b| health(a).total_cmp(&health(b)));
+                found.truncate(count(most, scope));
+            }
+            Method::Random { radius, count: most } => {
+                within(sphere(radius), origin, found);
+                let most = count(most, scope).min(found.len());
+                for at in 0..most {
+                    let pick = view.draw_bits(scope.drawer(), site) % (found.len() - at) as u64;
+                    found.swap(at, at + pick as usize);
+                }
+                found.truncate(most);
+            }
+            Method::Chain { radius, jumps, includes_first } => {
+                let Some(first) = centre.and_then(|centre| scope.who(centre)) else { return };
+                found.push(Contact::new(first, 0.0));
+                let (mut near, reach) = (Found::new(), sphere(radius));
+                for _ in 0..count(jumps, scope) {
+                    within(reach, view.position(found.last().map(|last| last.actor)), &mut near);
+                    let is_new =
+                        |next: &&Contact| found.iter().all(|done| done.actor != next.actor);
+                    let Some(&next) = near.iter().find(is_new) else { break };
+                    found.push(next);
+                }
+                if !includes_first {
+                    found.remove(0);
+                }
+            }
+            Method::Native(native) => {
+                native.select(scope, &mut |actor| found.push(Contact::new(actor, 0.0)));
+                found.retain(|contact| self.accepts(scope, contact.actor, origin));
+            }
+        }
+    }
+
+    fn accepts(&self, scope: &Scope<'_>, actor: ActorId, origin: Option<Vec3>) -> bool {
+        let (view, doer) = (scope.view, scope.agent());
+        let is_seen = || {
+            // From waist height, so that the ground does not hide everything.
+            let sight = origin.map(|origin| origin + Vec3::UP).zip(view.pose(actor));
+            sight.is_none_or(|(from, to)| view.host.line_of_sight(from, to.eye))
+        };
+        view.is_alive(actor)
+            && (self.includes_self || doer != Some(actor))
+            && view.passes(doer.or(scope.frame.cast.direct), actor, self.filter)
+            && view.matches(actor, &self.tags)
+            && (!self.requires_sight || is_seen())
+            && view.scope(&scope.frame.aimed_at(Some(actor))).allows(&self.when)
+    }
+}

@@ -1,0 +1,145 @@
+//! Random numbers that are derived, not streamed: nothing unrelated can move a draw.
+//!
+//! A draw is a hash of the seed, the drawing actor's durable id, a site in the content, the tick,
+//! and how often that actor has drawn at that site in that tick.
+
+use std::cell::RefCell;
+
+use scathe_data::{Decoder, Node, Schema, Shape};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::world::{State, View};
+use crate::{ActorId, Tick};
+
+/// A place in the content where chance is drawn: a hash of a record's key and the path in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Site(pub u64);
+
+impl Site {
+    pub(crate) fn named(name: &str) -> Self {
+        Self(xxh3_64(name.as_bytes()))
+    }
+
+    pub(crate) fn here(cx: &Decoder<'_>) -> Self {
+        Self::named(cx.path())
+    }
+}
+
+/// A definition with the site at which it is written.
+#[derive(Clone, Debug)]
+pub(crate) struct Sited<T> {
+    pub def: T,
+    pub site: Site,
+}
+
+impl<T: Schema> Schema for Sited<T> {
+    fn shape() -> Shape {
+        T::shape()
+    }
+
+    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        Some(Self { def: T::decode(node, cx)?, site: Site::here(cx) })
+    }
+}
+
+/// How often an actor has drawn at a site in a tick.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    site: Site,
+    tick: Tick,
+    count: u32,
+}
+
+/// Draws that are made but not yet counted, so that a refusal or a preview can forget them.
+#[derive(Debug, Default)]
+pub(crate) struct Draws(RefCell<SmallVec<[Pending; 4]>>);
+
+#[derive(Clone, Copy, Debug)]
+struct Pending {
+    actor: Option<ActorId>,
+    site: Site,
+    count: u32,
+}
+
+impl Draws {
+    fn count_one(&self, actor: Option<ActorId>, site: Site) -> u32 {
+        let mut pending = self.0.borrow_mut();
+        match pending.iter_mut().find(|drawn| (drawn.actor, drawn.site) == (actor, site)) {
+            Some(drawn) => {
+                drawn.count += 1;
+                drawn.count - 1
+            }
+            None => {
+                pending.push(Pending { actor, site, count: 1 });
+                0
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn commit(&mut self, state: &mut State) {
+        while let Some(Pending { actor, site, count }) = self.0.get_mut().pop() {
+            let (tick, fresh) = (state.tick, Tally { site, tick: state.tick, count: 0 });
+            let is_current = |tally: &Tally| tally.tick == tick;
+            let tally = match actor.filter(|&actor| state.roster.get(actor).is_some()) {
+                Some(actor) => {
+                    state.tallies.retain(actor, is_current);
+                    state.tallies.find_or_push(actor, |tally| tally.site == site, fresh)
+                }
+                None => {
+                    let tallies = &mut state.ownerless_tallies;
+                    tallies.retain(is_current);
+                    let at = tallies.iter().position(|tally| tally.site == site);
+                    let at = at.unwrap_or_else(|| {
+                        tallies.push(fresh);
+                        tallies.len() - 1
+                    });
+                    &mut tallies[at]
+                }
+            };
+            tally.count = tally.count.wrapping_add(count);
+        }
+    }
+}
+
+/// Folds `value` into `hash` so that every bit of each affects every bit of the result.
+#[inline]
+pub(crate) fn mix(hash: u64, value: u64) -> u64 {
+    // The finaliser of SplitMix64.
+    let mut bits = (hash ^ value).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+/// A number from 0 up to but not including 1.
+#[inline]
+pub(crate) fn unit(bits: u64) -> f32 {
+    (bits >> 40) as f32 / (1 << 24) as f32
+}
+
+impl View<'_> {
+    pub(crate) fn draw_bits(&self, actor: Option<ActorId>, site: Site) -> u64 {
+        let (state, actor) = (self.state, self.present(actor));
+        let tallies = actor.map_or(&state.ownerless_tallies[..], |actor| state.tallies.rows(actor));
+        let counted = tallies.iter().find(|tally| (tally.site, tally.tick) == (site, state.tick));
+        let pending = self.draws.map_or(0, |draws| draws.count_one(actor, site));
+        let ordinal = counted.map_or(0, |tally| tally.count).wrapping_add(pending);
+        let durable = actor.and_then(|actor| state.roster.get(actor)).map_or(0, |a| a.durable);
+        [state.seed, durable, state.tick.0, u64::from(ordinal)].into_iter().fold(site.0, mix)
+    }
+
+    /// A number from 0 up to but not including 1.
+    #[inline]
+    pub(crate) fn draw(&self, actor: Option<ActorId>, site: Site) -> f32 {
+        unit(self.draw_bits(actor, site))
+    }
+
+    /// Whether a chance comes up. A certainty draws nothing.
+    #[inline]
+    pub(crate) fn rolls(&self, chance: f32, actor: Option<ActorId>, site: Site) -> bool {
+        chance >= 1.0 || (chance > 0.0 && self.draw(actor, site) < chance)
+    }
+}

@@ -1,0 +1,155 @@
+//! Players' text: message keys in content, and the Fluent catalogues that give their words.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fluent_bundle::FluentResource;
+use fluent_bundle::concurrent::FluentBundle;
+use scathe_data::{Code, Decoder, Diagnostic, Node, Pack, Schema, Shape, Source, hint};
+
+/// What players are shown of a record.
+#[derive(Debug, Default, Schema)]
+pub struct Ui {
+    /// The message key of its name.
+    pub(crate) name: Option<MessageKey>,
+    /// The message key of its description.
+    pub(crate) description: Option<MessageKey>,
+    /// The game's name for its icon.
+    icon: Option<String>,
+}
+
+impl Ui {
+    /// The message key of its name.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_ref().map(|key| key.0.as_str())
+    }
+
+    /// The message key of its description.
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_ref().map(|key| key.0.as_str())
+    }
+
+    /// The game's name for its icon.
+    pub fn icon(&self) -> Option<&str> {
+        self.icon.as_deref()
+    }
+}
+
+/// The key of a message, written `"a.b.name"` or `Key("a.b.name")`.
+#[derive(Debug)]
+pub(crate) struct MessageKey(pub String);
+
+impl Schema for MessageKey {
+    fn shape() -> Shape {
+        Shape::Form { name: "a message key", written: "a key such as \"duel.item.sword.name\"" }
+    }
+
+    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        let node = node.unwrap_named("Key").unwrap_or(node);
+        let key = String::decode(node, cx)?;
+        let messages = Arc::clone(cx.shared::<Arc<Messages>>());
+        // A game that keeps its text elsewhere has no catalogue here to check against.
+        if messages.languages.is_empty()
+            || messages.languages.keys().any(|it| messages.text(it, &key).is_some())
+        {
+            return Some(Self(key));
+        }
+        let help = hint(&fluent_id(&key), messages.ids.iter().map(String::as_str));
+        cx.fail(
+            Code::UnknownKey,
+            node,
+            format!("no catalogue has the message `{}`", fluent_id(&key)),
+            help,
+        )
+    }
+}
+
+/// Fluent's identifiers hold no dot or slash, so a key's are written as dashes there.
+fn fluent_id(key: &str) -> String {
+    key.replace(['.', '/'], "-")
+}
+
+/// The messages of every pack, by language.
+#[derive(Default)]
+pub(crate) struct Messages {
+    languages: BTreeMap<String, FluentBundle<FluentResource>>,
+    ids: Vec<String>,
+}
+
+impl Messages {
+    /// Reads `locales/<language>/*.ftl`. A later pack's message replaces an earlier one's.
+    pub(crate) fn read<'p>(packs: impl Iterator<Item = &'p Pack>, cx: &mut Decoder<'_>) -> Self {
+        let mut messages = Self::default();
+        for (path, source) in packs.flat_map(|pack| pack.sources("locales", "ftl")) {
+            match (source, path.split_once('/')) {
+                (Err(fault), _) => cx.report(fault),
+                (Ok(source), Some((language, _))) => messages.add(language, &source, cx),
+                (Ok(source), None) => {
+                    let fault = Diagnostic::error(
+                        Code::UnknownFolder,
+                        &source.span(0..0),
+                        "this catalogue has no language",
+                    );
+                    cx.report(fault.help("move it into a folder such as `locales/en/`"));
+                }
+            }
+        }
+        messages
+    }
+
+    fn add(&mut self, language: &str, source: &Source, cx: &mut Decoder<'_>) {
+        let resource = FluentResource::try_new(source.text().to_owned()).unwrap_or_else(
+            |(resource, faults)| {
+                for fault in faults {
+                    let start = source.text().floor_char_boundary(fault.pos.start);
+                    let fault = Diagnostic::error(
+                        Code::Syntax,
+                        &source.span(start..start),
+                        fault.kind.to_string(),
+                    );
+                    cx.report(fault.help(
+                        "a message is `name = text`, with dashes in its name in place of dots",
+                    ));
+                }
+                resource
+            },
+        );
+        self.ids.extend(resource.entries().filter_map(|entry| match entry {
+            fluent_syntax::ast::Entry::Message(message) => Some(message.id.name.to_owned()),
+            _ => None,
+        }));
+        let bundle = self.languages.entry(language.to_owned()).or_insert_with(|| {
+            let mut bundle =
+                FluentBundle::new_concurrent(vec![language.parse().unwrap_or_default()]);
+            bundle.set_use_isolating(false);
+            bundle
+        });
+        bundle.add_resource_overriding(resource);
+    }
+
+    /// The words of a message in `language`, or else in that language without its region.
+    pub(crate) fn text(&self, language: &str, key: &str) -> Option<String> {
+        [Some(language), language.split('-').next()].into_iter().flatten().find_map(|language| {
+            let bundle = self.languages.get(language)?;
+            let pattern = bundle.get_message(&fluent_id(key))?.value()?;
+            Some(bundle.format_pattern(pattern, None, &mut Vec::new()).into_owned())
+        })
+    }
+
+    /// The name of the record `key`: its own message, or `<namespace>.<kind>.<name>.name`, or its key in words.
+    pub(crate) fn name(
+        &self,
+        language: &str,
+        kind: &str,
+        key: &str,
+        written: Option<&str>,
+    ) -> String {
+        let (namespace, name) = key.split_once(':').unwrap_or(("", key));
+        let usual = format!("{namespace}.{kind}.{name}.name");
+        self.text(language, written.unwrap_or(&usual)).unwrap_or_else(|| {
+            let mut words = name.rsplit('/').next().unwrap_or(name).replace(['_', '-', '.'], " ");
+            words.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+            words
+        })
+    }
+}

@@ -1,0 +1,199 @@
+//! What an effect does over time: its bites, its spreading and its expiry.
+
+use scathe_expr::math;
+
+use super::def::{PeriodDef, SpreadOn};
+use super::{EffectDef, EffectEnd, Instance, end, status};
+use crate::actions::Work;
+use crate::formulas::Scope;
+use crate::grants::GrantId;
+use crate::space::{Found, extent};
+use crate::time::Fine;
+use crate::world::Sim;
+use crate::{ActorId, Application, Area, Cause, Command, Delivery, Figure, Sink};
+
+/// No effect bites more often than this in one tick.
+const MOST_BITES: f64 = 64.0;
+
+/// The length of the period that starts now.
+#[inline]
+pub(super) fn period(def: &PeriodDef, scope: &Scope<'_>) -> Fine {
+    let mut length = def.every.length(scope);
+    if let Some(haste) = &def.haste {
+        let per_millisecond = f64::from(scope.view.rules.tick_rate()) / 1000.0;
+        let ticks = length.as_ticks() / f64::from(math::max(1.0 + haste.value(scope), 0.01));
+        length = Fine::of_ticks((ticks / per_millisecond).round() * per_millisecond);
+    }
+    length.max(Fine::of_ticks(1.0 / MOST_BITES))
+}
+
+/// Asks for one bite, or for a share of one.
+#[inline]
+pub(super) fn ask(
+    holder: ActorId,
+    def: &EffectDef,
+    scope: &Scope<'_>,
+    share: f32,
+    work: &mut Work,
+) {
+    if let Some(spec) = &def.damage {
+        let mut hit = spec.sized(holder, scope, |amount| amount.for_all_stacks(scope) * share);
+        if def.period.is_some() {
+            hit.delivery = spec.delivery.unwrap_or(Delivery::Periodic);
+        }
+        work.react(hit.into());
+    }
+    if let Some(spec) = &def.heal {
+        let mut heal = spec.sized(holder, scope, spec.amount.for_all_stacks(scope) * share);
+        heal.raises_dead = def.applies_to_dead;
+        work.react(heal.into());
+    }
+    for resource in &def.resources {
+        let change = resource.change.for_all_stacks(scope) * share;
+        work.react(Command::ChangeResource {
+            actor: holder,
+            stat: resource.stat.0,
+            change,
+            by: scope.agent(),
+        });
+    }
+    if def.period.is_some() {
+        def.on_period.inspect(|&actions| work.act(actions, scope.moment()));
+        def.parts.iter().for_each(|part| part.on_period(scope, &mut Sink::new(scope, work)));
+    }
+}
+
+#[inline]
+pub(super) fn on_apply(def: &EffectDef, scope: &Scope<'_>, work: &mut Work) {
+    def.on_apply.inspect(|&actions| work.act(actions, scope.moment()));
+    def.parts.iter().for_each(|part| part.on_apply(scope, &mut Sink::new(scope, work)));
+}
+
+fn bite(sim: &mut Sim<'_>, holder: ActorId, instance: &Instance, share: f32) {
+    sim.work.lineage.cause = Cause::Effect(instance.effect);
+    status::remember_source(sim, holder, instance);
+    let (view, work) = sim.split();
+    ask(holder, &view.rules[instance.effect], &view.scope(&instance.frame(holder)), share, work);
+    spread(sim, holder, instance, SpreadOn::Period);
+}
+
+/// Asks for the first bite on `holder` that is due, and says whether there was one.
+#[inline]
+pub(crate) fn bite_next(sim: &mut Sim<'_>, holder: ActorId) -> bool {
+    let view = sim.view();
+    let is_due = |it: &Instance| {
+        let def = &view.rules[it.effect];
+        let now = Fine::from(view.now_on(holder, def.clock));
+        let lasts = it.bites <= it.ends || (it.stacks > 1 && def.stacking.sheds_one_by_one());
+        it.is_active()
+            && if lasts { it.bites <= now } else { it.ends <= now && it.partial_share(def) > 0.0 }
+    };
+    let Some(&(mut instance)) = view.state.effects.find(holder, is_due) else { return false };
+    let def = &sim.rules[instance.effect];
+    let share = match &def.period {
+        Some(rule)
+            if instance.bites <= instance.ends
+                || instance.stacks > 1 && def.stacking.sheds_one_by_one() =>
+        {
+            instance.period = period(rule, &view.scope(&instance.frame(holder)));
+            instance.bites = instance.bites.plus(instance.period);
+            1.0
+        }
+        _ => {
+            let share = instance.partial_share(def);
+            instance.bites = instance.ends.plus(instance.period);
+            share
+        }
+    };
+    status::store(sim, holder, instance);
+    bite(sim, holder, &instance, share);
+    true
+}
+
+impl Instance {
+    /// The part of a period that will have passed when it ends, if it bites for that.
+    fn partial_share(&self, def: &EffectDef) -> f32 {
+        if !def.period.as_ref().is_some_and(|period| period.partial) {
+            return 0.0;
+        }
+        (self.period.minus(self.bites.minus(self.ends)).as_ticks() / self.period.as_ticks()) as f32
+    }
+}
+
+/// Ends the first instance on `holder` whose time is up, or sheds a stack, and says whether there was one.
+#[inline]
+pub(crate) fn expire_next(sim: &mut Sim<'_>, holder: ActorId) -> bool {
+    let view = sim.view();
+    let is_over =
+        |it: &Instance| it.ends <= view.now_on(holder, view.rules[it.effect].clock).into();
+    let Some(&instance) = view.state.effects.find(holder, is_over) else { return false };
+    sim.work.lineage.cause = Cause::Effect(instance.effect);
+    expire(sim, holder, instance, instance.ends);
+    true
+}
+
+/// The time of one stack has run out at `moment`.
+#[inline]
+fn expire(sim: &mut Sim<'_>, holder: ActorId, instance: Instance, moment: Fine) {
+    if instance.stacks <= 1 || !sim.rules[instance.effect].stacking.sheds_one_by_one() {
+        return end(sim, holder, instance.grant, EffectEnd::Expired);
+    }
+    let next = instance.hurried(instance.length).max(Fine::of_ticks(1.0 / MOST_BITES));
+    status::store(sim, holder, Instance { ends: moment.plus(next), ..instance });
+    super::removal::shed(sim, holder, instance.grant, 1);
+}
+
+/// Brings an instance's end nearer by `ticks` of its own time, and carries what is left to its next stack.
+pub(crate) fn shorten(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, ticks: u32) {
+    let Some(first) = sim.view().instance(holder, grant).filter(|it| it.ends != Fine::NEVER) else {
+        return;
+    };
+    let now = Fine::from(sim.view().now_on(holder, sim.rules[first.effect].clock));
+    let mut surplus = first.hurried(Fine::whole(ticks));
+    while let Some(&instance) = sim.view().instance(holder, grant) {
+        let left = instance.ends.minus(now);
+        if surplus < left {
+            return status::store(
+                sim,
+                holder,
+                Instance { ends: instance.ends.minus(surplus), ..instance },
+            );
+        }
+        surplus = surplus.minus(left);
+        expire(sim, holder, instance, now);
+    }
+}
+
+pub(crate) fn lengthen(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, ticks: u32) {
+    if let Some(&instance) = sim.view().instance(holder, grant) {
+        let ends = instance.ends.plus(instance.hurried(Fine::whole(ticks)));
+        status::store(sim, holder, Instance { ends, ..instance });
+    }
+}
+
+/// Passes an instance on to those nearby, if it spreads on this occasion.
+#[inline]
+pub(super) fn spread(sim: &mut Sim<'_>, holder: ActorId, instance: &Instance, occasion: SpreadOn) {
+    let (view, work) = sim.split();
+    let def = &view.rules[instance.effect];
+    let Some(spread) = def.spread.as_ref().filter(|spread| spread.on.contains(&occasion)) else {
+        return;
+    };
+    let (Some(pose), frame) = (view.pose(holder), instance.frame(holder)) else { return };
+    let (scope, mut found) = (view.scope(&frame), Found::new());
+    let figure = Figure::Sphere { radius: extent(spread.radius.value(&scope)) };
+    view.overlap(&Area::new(figure, pose.position, pose.aim), 0, &mut found);
+    let catches = |&other: &ActorId| {
+        view.is_alive(other)
+            && ![Some(holder), instance.source].contains(&Some(other))
+            && view.stacks(other, instance.effect) == 0
+            && view.passes(scope.agent(), other, spread.filter)
+    };
+    let most = spread.max_targets.as_ref().map_or(usize::MAX, |most| most.value(&scope) as usize);
+    let values = def.values.complete(&scope.moment().values, &scope);
+    for other in found.iter().map(|contact| contact.actor).filter(catches).take(most) {
+        let application =
+            Application::from_scope(other, instance.effect, &scope).with_values(values.clone());
+        work.because(Cause::Effect(instance.effect), |work| work.react(application.into()));
+    }
+}

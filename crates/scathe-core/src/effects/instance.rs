@@ -1,0 +1,260 @@
+//! An effect on an actor, and how it is read.
+
+use serde::{Deserialize, Serialize};
+
+use super::def::TimerAudience;
+use crate::formulas::{Cast, Frame};
+use crate::grants::{GrantId, Held, Origin};
+use crate::time::Fine;
+use crate::world::View;
+use crate::{ActorId, Credit, EffectId, TagQuery, Tick};
+
+/// One effect on one actor. An actor's are kept oldest first.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Instance {
+    pub effect: EffectId,
+    pub grant: GrantId,
+    pub status: EffectStatus,
+    pub stacks: u16,
+    /// How many of its charges are gone.
+    pub spent: u16,
+    pub level: f32,
+    pub potency: f32,
+    /// The points left in its ward.
+    pub ward: f32,
+    pub rate: f32,
+    pub source: Option<ActorId>,
+    pub credit: Option<Credit>,
+    /// The zone that keeps it here.
+    pub claim: Option<Claim>,
+    /// When it was applied, in the unit that the settings choose for triggers.
+    pub since: u64,
+    /// On its own clock.
+    pub ends: Fine,
+    /// How long one stack lasts at a rate of 1.
+    pub length: Fine,
+    /// When it next bites. While it is not active, how long until then.
+    pub bites: Fine,
+    /// The length of the period under way.
+    pub period: Fine,
+}
+
+/// A zone's hold on an instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    pub zone: ActorId,
+    /// Whether it works beside another zone's claim to the same effect.
+    pub stacks: bool,
+}
+
+/// Whether an effect is working.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum EffectStatus {
+    /// It is.
+    Active,
+    /// Its ongoing condition does not hold.
+    Paused,
+    /// A more potent one of its group is.
+    Dormant,
+}
+
+/// Which of an actor's effects a command is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum EffectFilter {
+    /// Every instance of this effect.
+    Effect(EffectId),
+    /// Those of this effect that this actor applied.
+    From(EffectId, ActorId),
+    /// One instance.
+    Instance(GrantId),
+    /// Those whose asset tags have this tag or one below it.
+    Tagged(crate::TagId),
+}
+
+impl From<EffectId> for EffectFilter {
+    fn from(effect: EffectId) -> Self {
+        Self::Effect(effect)
+    }
+}
+
+impl EffectFilter {
+    pub(crate) fn check(self, rules: &crate::Rules) -> Result<(), crate::Refusal> {
+        match self {
+            Self::Effect(effect) | Self::From(effect, _) => rules.check(effect).map(drop),
+            Self::Tagged(tag) => rules.check(tag).map(drop),
+            Self::Instance(_) => Ok(()),
+        }
+    }
+
+    pub(super) fn accepts(self, instance: &Instance, rules: &crate::Rules) -> bool {
+        match self {
+            Self::Effect(effect) => instance.effect == effect,
+            Self::From(effect, source) => {
+                (instance.effect, instance.source) == (effect, Some(source))
+            }
+            Self::Instance(grant) => instance.grant == grant,
+            Self::Tagged(tag) => rules[tag].family().is_in(&rules[instance.effect].asset_tags),
+        }
+    }
+}
+
+/// An effect on an actor, as a game shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct EffectInstance {
+    /// The effect.
+    pub effect: EffectId,
+    /// What tells it from the actor's other instances.
+    pub id: GrantId,
+    /// Who applied it.
+    pub source: Option<ActorId>,
+    /// Whether it is working.
+    pub status: EffectStatus,
+    /// Its level.
+    pub level: f32,
+    /// Its stacks.
+    pub stacks: u16,
+    /// The charges that it has left, if it has charges.
+    pub charges: Option<u16>,
+    /// The points left in its ward.
+    pub ward: f32,
+    /// The ticks, or steps of its clock, until it ends or sheds a stack. An endless one has none.
+    pub left: Option<u32>,
+    /// How long it lasted in all when it was last applied.
+    pub length: Option<u32>,
+}
+
+impl Instance {
+    #[inline]
+    pub(crate) fn cast(&self, holder: ActorId) -> Cast {
+        let (level, stacks) = (self.level, f32::from(self.stacks));
+        Cast { level, stacks, credit: self.credit, ..Cast::done_to(holder, self.source) }
+    }
+
+    #[inline]
+    pub(crate) fn frame(&self, holder: ActorId) -> Frame<'static> {
+        Frame::of(self.cast(holder)).holding(holder, self.grant)
+    }
+
+    #[inline]
+    pub(crate) fn held(&self) -> Held {
+        let held = Held::new(self.grant, Origin::Effect(self.effect), self.source, self.level);
+        Held { stacks: self.stacks, ..held }
+    }
+
+    #[inline]
+    pub(crate) fn is_active(&self) -> bool {
+        self.status == EffectStatus::Active
+    }
+
+    /// Whether its numbers are such as the rules could have given it.
+    pub(crate) fn is_sound(&self) -> bool {
+        let are_finite =
+            [self.level, self.potency, self.ward, self.rate].into_iter().all(f32::is_finite);
+        are_finite
+            && self.rate > 0.0
+            && self.ward >= 0.0
+            && self.stacks > 0
+            && self.period > Fine::ZERO
+    }
+
+    /// `length` of its own time, as time on its clock.
+    #[inline]
+    pub(super) fn hurried(&self, length: Fine) -> Fine {
+        if self.rate == 1.0 { length } else { length.times(1.0 / f64::from(self.rate)) }
+    }
+
+    /// The moment on its clock at which something about it is next due.
+    #[inline]
+    pub(crate) fn due(&self) -> Tick {
+        if self.is_active() { self.ends.min(self.bites) } else { self.ends }.due()
+    }
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub(crate) fn instance(&self, actor: ActorId, grant: GrantId) -> Option<&'a Instance> {
+        self.state.effects.find(actor, |instance| instance.grant == grant)
+    }
+
+    pub(super) fn instances(
+        &self,
+        actor: ActorId,
+        effect: EffectId,
+    ) -> impl Iterator<Item = &'a Instance> + use<'a> {
+        self.state.effects.rows(actor).iter().filter(move |instance| instance.effect == effect)
+    }
+
+    #[inline]
+    pub(crate) fn stacks(&self, actor: ActorId, effect: EffectId) -> u32 {
+        self.instances(actor, effect).map(|instance| u32::from(instance.stacks)).sum()
+    }
+
+    pub(crate) fn ticks_left(&self, actor: ActorId, effect: EffectId) -> Option<u32> {
+        let ends = self.instances(actor, effect).map(|instance| instance.ends).max()?;
+        Some(ends.due().since(self.now_on(actor, self.rules[effect].clock)))
+    }
+
+    pub(crate) fn ward(&self, actor: ActorId) -> f32 {
+        let active = self.state.effects.rows(actor).iter().filter(|instance| instance.is_active());
+        active.fold(0.0, |points, instance| points + instance.ward)
+    }
+
+    /// The instances that a cleanse of `tags` removes.
+    pub(crate) fn cleansed<'q>(
+        &self,
+        actor: ActorId,
+        tags: &'q TagQuery,
+    ) -> impl Iterator<Item = GrantId> + use<'a, 'q> {
+        let (rules, rows) = (self.rules, self.state.effects.rows(actor).iter());
+        // An effect with no tags is not described, so not even `none: [..]` can mean it.
+        let matches = move |own: &[_]| !own.is_empty() && tags.accepts(own);
+        rows.filter(move |it| matches(&rules[it.effect].asset_tags)).map(|instance| instance.grant)
+    }
+
+    /// What triggers compare to ignore the tick or the command that applied an instance.
+    #[inline]
+    pub(crate) fn stamp(&self) -> u64 {
+        if self.rules.settings().triggers_by_command() {
+            self.state.commands
+        } else {
+            self.state.tick.0
+        }
+    }
+
+    /// Whether `grant` is an instance that is too new to answer what is happening.
+    pub(crate) fn is_fresh(&self, actor: ActorId, grant: GrantId) -> bool {
+        self.instance(actor, grant).is_some_and(|instance| instance.since == self.stamp())
+    }
+
+    pub(crate) fn describe(&self, actor: ActorId, instance: &Instance) -> EffectInstance {
+        let Instance { effect, source, status, level, stacks, ward, .. } = *instance;
+        let (def, is_timed) = (&self.rules[effect], instance.ends != Fine::NEVER);
+        let frame = instance.frame(actor);
+        let charges = def.removal.iter().find_map(|removal| removal.charges(&self.scope(&frame)));
+        EffectInstance {
+            effect,
+            id: instance.grant,
+            source,
+            status,
+            level,
+            stacks,
+            charges: charges.map(|count| count.saturating_sub(instance.spent)),
+            ward,
+            left: is_timed.then(|| instance.ends.due().since(self.now_on(actor, def.clock))),
+            length: (instance.length != Fine::NEVER)
+                .then(|| instance.hurried(instance.length).rounded()),
+        }
+    }
+
+    pub(crate) fn shows_timer(&self, actor: ActorId, instance: &Instance, viewer: Credit) -> bool {
+        match self.rules[instance.effect].ui.as_ref().map(|ui| ui.timer) {
+            None | Some(TimerAudience::Nobody) => false,
+            Some(TimerAudience::Everyone) => true,
+            Some(TimerAudience::SourceOwner) if instance.credit == Some(viewer) => true,
+            Some(_) => self.credit(actor) == viewer,
+        }
+    }
+}

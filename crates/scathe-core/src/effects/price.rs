@@ -1,0 +1,212 @@
+//! Costs and cooldowns: the effects that abilities and procs are paid with.
+
+use scathe_data::{Decoder, Field, Inline, Name, Node, Part, Schema, Shape, Text, Value};
+use smallvec::SmallVec;
+
+use super::{Application, EffectDef, EffectId, Lifetime, Manner, Stacking, apply};
+use crate::formulas::{Cast, Frame};
+use crate::stats::{self, Fold, Resource, Setback, Shift};
+use crate::world::{Denial, Sim, View};
+use crate::{ActorId, Duration, Refusal, StatId};
+
+/// An instant effect that only changes resources.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cost(pub EffectId);
+
+/// A cost written in place.
+#[derive(Schema)]
+#[schema(name = "Cost")]
+struct ShortCost {
+    /// The resource.
+    stat: Node,
+    /// How much it takes.
+    amount: Node,
+}
+
+/// An effect that blocks a use while it lasts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cooldown(pub EffectId);
+
+/// A cooldown written in place, on one of its holder's clocks.
+#[derive(Schema)]
+#[schema(name = "Cooldown")]
+struct ClockedCooldown {
+    /// The clock.
+    clock: Node,
+    /// How many steps of it.
+    steps: Node,
+}
+
+/// Builds the long form of a short one, with every new node pointing at what was written.
+struct Spelling<'n>(&'n Node);
+
+impl Spelling<'_> {
+    fn node(&self, value: Value) -> Node {
+        Node::new(&self.0.span, value)
+    }
+
+    fn name(&self, text: &str) -> Name {
+        Name { text: text.into(), span: self.0.span.clone() }
+    }
+
+    fn record<const N: usize>(&self, name: Option<&str>, fields: [(&str, Node); N]) -> Node {
+        let fields = fields.map(|(name, value)| Field { name: self.name(name), value });
+        self.node(Value::Record(name.map(|name| self.name(name)), fields.into()))
+    }
+
+    fn call<const N: usize>(&self, name: &str, items: [Node; N]) -> Node {
+        self.node(Value::Tuple(Some(self.name(name)), items.into()))
+    }
+
+    fn list<const N: usize>(&self, items: [Node; N]) -> Node {
+        self.node(Value::List(items.into()))
+    }
+}
+
+impl Schema for Cost {
+    fn shape() -> Shape {
+        Shape::Either(&[EffectId::shape, ShortCost::shape])
+    }
+
+    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        if node.as_str().is_some() {
+            let effect = EffectId::decode(node, cx)?;
+            let is_plain = |field: &Field| {
+                ["id", "duration", "resources", "values", "asset_tags"].contains(&&*field.name.text)
+            };
+            if let Some(record @ Node { value: Value::Record(_, fields), .. }) =
+                cx.catalog().node(effect)
+                && !(fields.iter().all(is_plain)
+                    && record.field("duration").is_none_or(|it| it.is_bare("Instant")))
+            {
+                let help = "a cost is an instant effect with `resources` and nothing else";
+                cx.invalid(node, format!("`{}` cannot be a cost", cx.key(effect)), help);
+            }
+            return Some(Self(effect));
+        }
+        let (ShortCost { stat, amount }, long) = (ShortCost::decode(node, cx)?, Spelling(node));
+        let change = long.call("Product", [long.list([long.node(Value::Number(-1.0)), amount])]);
+        let resources = long.list([long.record(None, [("stat", stat), ("change", change)])]);
+        Part::<EffectDef>::decode(&long.record(None, [("resources", resources)]), cx)
+            .map(|part| Self(part.0))
+    }
+}
+
+impl Schema for Cooldown {
+    fn shape() -> Shape {
+        Shape::Either(&[EffectId::shape, Duration::shape, ClockedCooldown::shape, EffectDef::shape])
+    }
+
+    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        let long = Spelling(node);
+        let is_key =
+            node.as_str().is_some_and(|text| text.contains(':') && !text.contains(['(', ' ']));
+        if is_key || node.field("duration").is_some() {
+            return Inline::<EffectDef>::decode(node, cx).map(|effect| Self(effect.0));
+        }
+        let rate = Text::new("q.stat('this', 'core:cooldown_rate')", node.span.clone());
+        let (length, pace) = if node.field("clock").or(node.field("steps")).is_some() {
+            let ClockedCooldown { clock, steps } = ClockedCooldown::decode(node, cx)?;
+            (long.record(None, [("ticks", steps)]), ("clock", clock))
+        } else {
+            (node.clone(), ("rate", long.node(Value::Text(rate))))
+        };
+        let limit = ("limit", long.node(Value::Number(u16::MAX.into())));
+        let stacking = long.record(Some("Aggregate"), [limit, ("expire", long.call("One", []))]);
+        let survives = ("survives_death", long.node(Value::Bool(true)));
+        let effect = long.record(
+            None,
+            [("duration", long.call("For", [length])), ("stacking", stacking), survives, pace],
+        );
+        Part::<EffectDef>::decode(&effect, cx).map(|part| Self(part.0))
+    }
+}
+
+impl Cooldown {
+    /// Reports a cooldown that would never block `charges` uses. Effects must be decoded already.
+    pub(crate) fn check(self, charges: u16, node: &Node, cx: &mut Decoder<'_>) {
+        let Some(def) = cx.record(self.0) else { return };
+        let counts = match &def.stacking {
+            Stacking::Aggregate(stacks) => {
+                def.stacking.sheds_one_by_one()
+                    && stacks.limit.as_constant().is_none_or(|most| most >= charges.into())
+            }
+            _ => false,
+        };
+        if matches!(def.duration, Lifetime::Instant) {
+            cx.invalid(node, "an instant effect cannot be a cooldown", "give it a duration");
+        } else if charges > 1 && !counts {
+            let help = format!("give it `stacking: Aggregate(limit: {charges}, expire: One)`");
+            cx.invalid(node, "this cooldown cannot count charges", help);
+        }
+    }
+}
+
+/// What some costs come to for each resource.
+pub(crate) type Bill = SmallVec<[(StatId, f32); 4]>;
+
+impl View<'_> {
+    /// What `costs` would change, each passed through `adjust`, if `actor` can bear it.
+    pub(crate) fn bill(
+        &self,
+        actor: ActorId,
+        costs: &[Cost],
+        level: f32,
+        adjust: impl Fn(f32) -> f32,
+    ) -> Result<Bill, Denial> {
+        let (mut bill, frame) = (Bill::new(), Frame::of(Cast { level, ..Cast::alone(actor) }));
+        for def in costs.iter().map(|cost| &self.rules[cost.0]) {
+            let values = def.values.evaluate(&self.scope(&frame));
+            for resource in &def.resources {
+                let change = resource.change.value(&self.scope(&frame.with(&values)));
+                let (change, Resource(stat)) =
+                    (adjust(change.abs()).copysign(change), resource.stat);
+                match bill.iter_mut().find(|(own, _)| *own == stat) {
+                    Some((_, total)) => *total += change,
+                    None => bill.push((stat, change)),
+                }
+            }
+        }
+        self.check_funds(actor, &bill, |_| 0.0)?;
+        Ok(bill)
+    }
+
+    /// Whether `actor` can pay `bill` once the changes that are `pending` are made.
+    pub(crate) fn check_funds(
+        &self,
+        actor: ActorId,
+        bill: &Bill,
+        pending: impl Fn(StatId) -> f32,
+    ) -> Result<(), Denial> {
+        for &(stat, change) in bill {
+            let (has, floor) = (self.stat(actor, stat) + pending(stat), self.rules[stat].floor());
+            // Nobody pays with the last of their health.
+            let kills =
+                change < 0.0 && has + change <= floor && self.health_of(actor) == Some(stat);
+            if has + change < floor || kills {
+                return Err(Refusal::CannotAfford.with(has, -change));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn pay(sim: &mut Sim<'_>, actor: ActorId, bill: &Bill) {
+    for &(stat, change) in bill {
+        let why = Shift { by: Some(actor), setback: Some(Setback::Spending) };
+        stats::move_openly(sim, actor, stat, sim.view().stat(actor, stat) + change, why);
+    }
+}
+
+/// Starts a cooldown, with `modifiers` to its length.
+pub(crate) fn arm(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    cooldown: Cooldown,
+    level: f32,
+    modifiers: Fold,
+) {
+    let application = Application::new(actor, cooldown.0).by(actor).at_level(level);
+    // Only a cooldown of no length is refused, and that needs no instance.
+    let _ = apply(sim, &application, Manner::Cooldown(modifiers));
+}

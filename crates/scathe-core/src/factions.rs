@@ -1,0 +1,179 @@
+//! How actors regard each other: owners, overrides, parties, PvP and the faction matrix.
+
+use scathe_data::{Decoder, Id, Map, Node, Record, Schema, Shape, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::world::{Sim, View};
+use crate::{ActorId, Credit, PlayerId, TagQuery, Tick};
+
+/// How one actor regards another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Relation {
+    /// As a friend.
+    Friendly,
+    /// As neither.
+    Neutral,
+    /// As an enemy.
+    Hostile,
+}
+
+/// A set of relations: `Any`, one relation, or a list of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Relations(u8);
+
+impl Relations {
+    const ANY: Self = Self(0b111);
+
+    fn has(self, relation: Relation) -> bool {
+        self.0 & 1 << relation as u8 != 0
+    }
+}
+
+impl Schema for Relations {
+    fn shape() -> Shape {
+        let written = "`Any`, one of `Friendly`, `Neutral` and `Hostile`, or a list of those";
+        Shape::Form { name: "a set of relations", written }
+    }
+
+    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        let relations = match &node.value {
+            _ if node.is_bare("Any") || node.as_str() == Some("any") => return Some(Self::ANY),
+            Value::List(_) => Vec::<Relation>::decode(node, cx)?,
+            _ => vec![Relation::decode(node, cx)?],
+        };
+        if relations.is_empty() {
+            cx.invalid(node, "nobody has none of the relations", "name one, or write `Any`");
+        }
+        Some(Self(relations.into_iter().fold(0, |set, relation| set | 1 << relation as u8)))
+    }
+}
+
+/// A side. How two sides regard each other need only be written on one of them.
+#[derive(Debug, Schema)]
+pub struct FactionDef {
+    /// How it regards other factions. Its own members are friendly unless it is listed here.
+    relations: Map<FactionId, Relation>,
+    /// How it regards anyone else.
+    #[schema(default = "Neutral")]
+    default: Relation,
+}
+
+/// A faction's id.
+pub type FactionId = Id<FactionDef>;
+
+impl Record for FactionDef {
+    const REGISTRY: &'static str = "factions";
+    const NOUN: &'static str = "faction";
+}
+
+/// When players who are not in one party are enemies.
+#[derive(Debug, Schema)]
+pub(crate) enum Pvp {
+    /// When their factions are.
+    Off,
+    /// When both have `core:state.pvp`. Otherwise they are friends.
+    OptIn,
+    /// When the tags of both match. Otherwise they are friends.
+    Regions(TagQuery),
+}
+
+/// How an actor regards one other, whatever their factions.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Attitude {
+    towards: Credit,
+    relation: Relation,
+    until: Tick,
+}
+
+impl View<'_> {
+    /// How `a` regards `b`. The first rule that applies decides.
+    pub(crate) fn relation(&self, a: ActorId, b: ActorId) -> Relation {
+        let (own, other) = (self.credit(a), self.credit(b));
+        if own == other {
+            return Relation::Friendly;
+        }
+        let holds = |it: &Attitude| it.towards == other && it.until > self.state.tick;
+        if let Some(attitude) =
+            self.owners(a).find_map(|actor| self.state.attitudes.find(actor, holds))
+        {
+            return attitude.relation;
+        }
+        if let (Credit::Player(own), Credit::Player(other)) = (own, other)
+            && let Some(relation) = self.between_players((own, a), (other, b))
+        {
+            return relation;
+        }
+        self.between_factions(self.faction(a), self.faction(b))
+    }
+
+    fn between_players(&self, a: (PlayerId, ActorId), b: (PlayerId, ActorId)) -> Option<Relation> {
+        if self.are_partners(a.0, b.0) {
+            return Some(Relation::Friendly);
+        }
+        let body =
+            |(player, actor)| self.credited(Credit::Player(player)).unwrap_or(self.root(actor));
+        let mut bodies = [body(a), body(b)].into_iter();
+        let fight = match &self.rules.settings().pvp {
+            Pvp::Off => return None,
+            Pvp::OptIn => bodies.all(|body| self.has_tag(body, self.rules.core().pvp)),
+            Pvp::Regions(query) => bodies.all(|body| self.matches(body, query)),
+        };
+        Some(if fight { Relation::Hostile } else { Relation::Friendly })
+    }
+
+    fn between_factions(&self, own: Option<FactionId>, other: Option<FactionId>) -> Relation {
+        let Some(own) = own else { return Relation::Neutral };
+        let listed = |a: FactionId, b| self.rules[a].relations.get(&b).copied();
+        let written = other.and_then(|other| listed(own, other).or_else(|| listed(other, own)));
+        written.unwrap_or(if other == Some(own) {
+            Relation::Friendly
+        } else {
+            self.rules[own].default
+        })
+    }
+
+    pub(crate) fn are_partners(&self, a: PlayerId, b: PlayerId) -> bool {
+        a == b || self.host.party(a).is_some_and(|party| self.host.party(b) == Some(party))
+    }
+
+    /// The faction of the highest of an actor's owners that has one, or else its own.
+    pub(crate) fn faction(&self, actor: ActorId) -> Option<FactionId> {
+        let own = |actor| {
+            self.state.factions.get(actor).unwrap_or_else(|| self.archetype(actor)?.faction)
+        };
+        self.owners(actor).filter_map(own).last()
+    }
+
+    #[inline]
+    pub(crate) fn regards(&self, a: ActorId, b: ActorId, relations: Relations) -> bool {
+        relations == Relations::ANY || relations.has(self.relation(a, b))
+    }
+
+    /// Whether `target` passes a filter of `doer`'s. What nobody does regards everybody as an enemy.
+    #[inline]
+    pub(crate) fn passes(&self, doer: Option<ActorId>, target: ActorId, filter: Relations) -> bool {
+        match self.present(doer) {
+            Some(doer) => self.regards(doer, target, filter),
+            None => filter.has(Relation::Hostile),
+        }
+    }
+}
+
+/// Sets how `actor` regards whoever answers for `towards`, or with `None` leaves it to the usual rules.
+pub(crate) fn set_relation(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    towards: ActorId,
+    relation: Option<Relation>,
+    ticks: Option<u32>,
+) {
+    let (towards, now) = (sim.view().credit(towards), sim.state.tick);
+    sim.state
+        .attitudes
+        .retain(actor, |attitude| attitude.towards != towards && attitude.until > now);
+    if let Some(relation) = relation {
+        let until = ticks.map_or(Tick::NEVER, |ticks| now.after(ticks));
+        sim.state.attitudes.push(actor, Attitude { towards, relation, until });
+    }
+}

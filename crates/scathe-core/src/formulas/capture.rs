@@ -1,0 +1,110 @@
+//! Snapshots: answers that are stored when an effect is applied or a projectile is launched.
+//!
+//! While such a record is decoded, each query to be stored is listed in its [`Captures`] and
+//! replaced by one that reads the stored answer.
+
+use scathe_data::{Decoder, Node};
+use scathe_expr::{Environment, Program, math};
+
+use super::{Query, Scope, Subject, ValueKey, Values};
+
+/// What a number asks to have stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Capturing {
+    /// What it reads of its source, or in a modifier everything.
+    AsUsual,
+    Everything,
+    /// What it reads of its source, for when that is gone.
+    Live,
+}
+
+/// The queries whose answers a record stores.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Captures(Vec<Capture>);
+
+#[derive(Clone, Debug)]
+struct Capture {
+    key: ValueKey,
+    query: Query,
+    live: bool,
+}
+
+/// The captures of the record being decoded, if it stores any.
+#[derive(Default)]
+struct Collecting(Option<Captures>);
+
+impl Captures {
+    /// Runs `read`, and gives the captures of the numbers that it decodes.
+    pub(crate) fn during<T>(
+        cx: &mut Decoder<'_>,
+        read: impl FnOnce(&mut Decoder<'_>) -> T,
+    ) -> (T, Self) {
+        let outer = cx.shared::<Collecting>().0.replace(Self::default());
+        let value = read(cx);
+        (value, std::mem::replace(&mut cx.shared::<Collecting>().0, outer).unwrap_or_default())
+    }
+
+    /// Adds the answer to each query to `values`.
+    #[inline]
+    pub(crate) fn take(&self, scope: &Scope<'_>, values: &mut Values) {
+        self.0.iter().for_each(|capture| capture.take(scope, values));
+    }
+
+    /// The answers to the live queries, to fall back on when their source is gone.
+    pub(crate) fn last_seen(&self, scope: &Scope<'_>) -> Values {
+        let mut values = Values::new();
+        self.0
+            .iter()
+            .filter(|capture| capture.live)
+            .for_each(|capture| capture.take(scope, &mut values));
+        values
+    }
+
+    pub(crate) fn any_live(&self) -> bool {
+        self.0.iter().any(|capture| capture.live)
+    }
+}
+
+impl Capture {
+    fn take(&self, scope: &Scope<'_>, values: &mut Values) {
+        if let Some(answer) = scope.answer(&self.query) {
+            values.set(self.key, math::finite(answer));
+        }
+    }
+}
+
+pub(super) fn rewrite(
+    program: &mut Program<Query>,
+    mode: Capturing,
+    node: &Node,
+    cx: &mut Decoder<'_>,
+) {
+    let (context, path) = (cx.context(), cx.path().to_owned());
+    let stores = ["effect", "modifier", "carried"].contains(&context);
+    let Some(captures) = cx.shared::<Collecting>().0.as_mut().filter(|_| stores) else {
+        if mode == Capturing::Everything {
+            let help = "only effects, projectiles and zones store what they read; drop `Snapshot`";
+            cx.invalid(node, "nothing can be stored here", help);
+        }
+        return;
+    };
+    let live = mode == Capturing::Live;
+    let everything = mode == Capturing::Everything || (context == "modifier" && !live);
+    for (index, query) in program.queries_mut().iter_mut().enumerate() {
+        let reads_source =
+            query.subjects().any(|of| matches!(of, Subject::Source | Subject::Other));
+        // Whether the source is still there is never a question about the past.
+        let is_about_now = matches!(query, Query::Present(_) | Query::IsAlive(_)) && !everything;
+        let is_stored = matches!(query, Query::Variable(_) | Query::Value { .. });
+        if is_stored || is_about_now || !(everything || reads_source) {
+            continue;
+        }
+        let known = captures.0.iter().find(|known| (&known.query, known.live) == (&*query, live));
+        let key = known.map(|known| known.key).unwrap_or_else(|| {
+            let key = ValueKey::of(&format!("{path}#{index}"));
+            captures.0.push(Capture { key, query: query.clone(), live });
+            key
+        });
+        *query = Query::Captured { key, query: Box::new(query.clone()), live };
+    }
+}

@@ -1,0 +1,156 @@
+//! What formulas can ask about a fight, and who is who while they run.
+
+mod answer;
+mod capture;
+mod contexts;
+mod named;
+mod query;
+mod scope;
+mod values;
+
+use scathe_data::{Decoder, Node, Schema, Shape};
+use scathe_expr::Program;
+
+use crate::ActorId;
+use crate::actors::Interest;
+use crate::world::View;
+
+pub(crate) use capture::{Captures, Capturing};
+pub use named::Formula;
+pub(crate) use query::{Query, StatPart, Variable};
+pub(crate) use scope::SubjectNames;
+pub(crate) use scope::{Cast, Frame, Moment};
+pub use scope::{Scope, Subject};
+pub use values::Values;
+pub(crate) use values::{Assignments, Declarations, Defaults, HeldValue, ValueKey, declaring};
+
+/// A number as content writes it: a literal, shorthand or a typed record.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Number {
+    program: Program<Query>,
+    /// Whether it was written as `Live(..)`.
+    live: bool,
+}
+
+/// A [`Number`] that is asked whether it holds. Anything but 0 does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition(Number);
+
+impl Number {
+    /// Its value, which is always finite.
+    #[inline]
+    pub fn value(&self, scope: &Scope<'_>) -> f32 {
+        self.program.evaluate(scope)
+    }
+
+    /// Its value, if it reads and draws nothing.
+    #[inline]
+    pub fn as_constant(&self) -> Option<f32> {
+        self.program.as_constant()
+    }
+
+    /// Its value for all stacks together. One that reads `v.stacks` has counted them itself.
+    #[inline]
+    pub(crate) fn for_all_stacks(&self, scope: &Scope<'_>) -> f32 {
+        let (value, stacks) = (self.value(scope), scope.frame.cast.stacks);
+        if stacks == 1.0 || self.reads(Variable::Stacks) {
+            return value;
+        }
+        scathe_expr::math::finite(value * stacks)
+    }
+
+    /// Its value in a hit, if it is a constant or only one stat that no scoped modifier can change.
+    ///
+    /// Most of a pipeline's numbers are, and this spares them a frame.
+    #[inline]
+    pub(crate) fn read_plainly(
+        &self,
+        view: View<'_>,
+        source: Option<ActorId>,
+        target: ActorId,
+    ) -> Option<f32> {
+        let Some(query) = self.program.as_query() else { return self.as_constant() };
+        let Query::Stat { of, stat, part: StatPart::Value } = *query else { return None };
+        let actor = match of {
+            Subject::Source => source?,
+            Subject::This | Subject::Target => target,
+            _ => return None,
+        };
+        (!view.interest(actor).has(Interest::SCOPED_MODIFIERS)).then(|| view.stat(actor, stat))
+    }
+
+    pub(crate) fn is_live(&self) -> bool {
+        self.live
+    }
+
+    pub(crate) fn is_pure(&self) -> bool {
+        self.program.is_pure()
+    }
+
+    /// Whether a client can work it out without the server.
+    pub fn is_predictable(&self) -> bool {
+        self.program.is_predictable()
+    }
+
+    pub(crate) fn reads(&self, variable: Variable) -> bool {
+        self.program.queries().contains(&Query::Variable(variable))
+    }
+
+    /// The queries whose answers may change after it is first worked out.
+    pub(crate) fn live_queries(&self) -> impl Iterator<Item = &Query> {
+        self.program.queries().iter().filter_map(|query| match query {
+            Query::Captured { query, live, .. } => live.then_some(&**query),
+            Query::Variable(_) | Query::Value { .. } => None,
+            query => Some(query),
+        })
+    }
+}
+
+impl Condition {
+    /// Whether it holds.
+    #[inline]
+    pub fn holds(&self, scope: &Scope<'_>) -> bool {
+        self.0.value(scope) != 0.0
+    }
+
+    pub(crate) fn number(&self) -> &Number {
+        &self.0
+    }
+}
+
+impl Scope<'_> {
+    /// Whether a condition holds. One that is left out does.
+    #[inline]
+    pub(crate) fn allows(&self, condition: &Option<Condition>) -> bool {
+        condition.as_ref().is_none_or(|condition| condition.holds(self))
+    }
+}
+
+impl Schema for Number {
+    fn shape() -> Shape {
+        Program::<Query>::shape()
+    }
+
+    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        let (live, snapshot) = (node.unwrap_named("Live"), node.unwrap_named("Snapshot"));
+        let mut program = Program::decode(live.or(snapshot).unwrap_or(node), cx)?;
+        let mode = match (live, snapshot) {
+            (Some(_), _) => Capturing::Live,
+            (_, Some(_)) => Capturing::Everything,
+            _ => Capturing::AsUsual,
+        };
+        capture::rewrite(&mut program, mode, node, cx);
+        Some(Self { program, live: live.is_some() })
+    }
+}
+
+impl Schema for Condition {
+    fn shape() -> Shape {
+        let written = "`Always`, `Never`, shorthand such as \"v.level > 2\", or a typed record";
+        Shape::Form { name: "a condition", written }
+    }
+
+    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        Number::decode(node, cx).map(Self)
+    }
+}

@@ -1,0 +1,123 @@
+//! Wearing items: what they grant, and the sets that they complete.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ItemStack, SetDef};
+use crate::actions::{Signal, SignalKind, Topic};
+use crate::formulas::{Cast, Frame};
+use crate::grants::{self, GrantId, Held, Origin};
+use crate::world::{Sim, View};
+use crate::{ActorId, EventKind, ItemId, Refusal, Rules, SlotId};
+
+/// What is in one of an actor's slots.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Worn {
+    pub slot: SlotId,
+    pub item: ItemId,
+    pub count: u32,
+    pub grant: GrantId,
+}
+
+impl View<'_> {
+    pub(crate) fn worn(&self, actor: ActorId, slot: SlotId) -> Option<Worn> {
+        self.state.worn.find(actor, |worn| worn.slot == slot).copied()
+    }
+
+    pub(crate) fn worn_stack(&self, actor: ActorId, worn: Worn) -> ItemStack {
+        self.stored_stack(actor, worn.grant, worn.item, worn.count)
+    }
+}
+
+/// Puts a stack in a slot, and gives what was there.
+pub(crate) fn equip(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    slot: SlotId,
+    stack: &ItemStack,
+) -> Result<Option<ItemStack>, Refusal> {
+    check_fit(sim.rules, slot, stack)?;
+    let old = take_off(sim, actor, slot);
+    put_on(sim, actor, slot, stack);
+    sim.raise(actor, SignalKind::Equip, |kind| {
+        Signal::new(kind, actor, Cast::alone(actor)).about(Topic::Slot(slot))
+    });
+    Ok(old)
+}
+
+pub(crate) fn check_fit(rules: &Rules, slot: SlotId, stack: &ItemStack) -> Result<(), Refusal> {
+    stack.check(rules)?;
+    Refusal::DoesNotFit.unless(rules[stack.item].fits(slot, rules.check(slot)?))
+}
+
+/// Puts a stack that fits in a slot, with no word to any proc.
+pub(crate) fn put_on(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId, stack: &ItemStack) {
+    let (rules, item) = (sim.rules, stack.item);
+    take_off(sim, actor, slot);
+    let grant = grants::issue(sim, actor);
+    let at = sim.state.worn.rows(actor).partition_point(|worn| worn.slot < slot);
+    sim.state.worn.insert(actor, at, Worn { slot, item, count: stack.count, grant });
+    sim.state.store_stack(actor, grant, stack);
+    let values =
+        rules[item].values.complete(&stack.values(), &sim.view().scope(&Frame::of(Cast::NOBODY)));
+    sim.state.hold_values(actor, grant, &values);
+    grants::give(
+        sim,
+        actor,
+        Held::new(grant, Origin::Item(item, slot), Some(actor), stack.level()),
+    );
+    for (enchantment, level) in stack.enchantments() {
+        let (grant, origin) = (grants::issue(sim, actor), Origin::Enchantment(enchantment, slot));
+        grants::give(sim, actor, Held::new(grant, origin, Some(actor), level.into()));
+    }
+    match_sets(sim, actor);
+    sim.emit(EventKind::Equipped { actor, slot, item });
+}
+
+/// Empties a slot, and gives what was there.
+pub(crate) fn unequip(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    slot: SlotId,
+) -> Result<Option<ItemStack>, Refusal> {
+    sim.rules.check(slot)?;
+    let old = take_off(sim, actor, slot);
+    match_sets(sim, actor);
+    Ok(old)
+}
+
+fn take_off(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId) -> Option<ItemStack> {
+    let worn = sim.state.worn.take(actor, |worn| worn.slot == slot)?;
+    let stack = sim.view().worn_stack(actor, worn);
+    grants::revoke_all(sim, actor, |held| held.origin.slot() == Some(slot));
+    sim.state.drop_stack(actor, worn.grant);
+    sim.state.drop_values(actor, worn.grant);
+    sim.state.coatings.retain(actor, |coating| coating.slot != slot);
+    sim.emit(EventKind::Unequipped { actor, slot, item: worn.item });
+    Some(stack)
+}
+
+/// Takes one from the stack in a slot.
+pub(crate) fn use_up(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId) {
+    match sim.state.worn.find_mut(actor, |worn| worn.slot == slot) {
+        Some(worn) if worn.count > 1 => worn.count -= 1,
+        _ => drop(unequip(sim, actor, slot)),
+    }
+}
+
+/// Gives `actor` exactly the set bonuses that it has the pieces for.
+fn match_sets(sim: &mut Sim<'_>, actor: ActorId) {
+    for (id, set) in sim.rules.all::<SetDef>().iter() {
+        let is_worn =
+            |piece: &&ItemId| sim.state.worn.find(actor, |worn| worn.item == **piece).is_some();
+        let pieces = set.pieces.iter().filter(is_worn).count();
+        for (at, bonus) in set.bonuses.iter().enumerate() {
+            let origin = Origin::SetBonus(id, at as u8);
+            if pieces < usize::from(bonus.pieces) {
+                grants::revoke_all(sim, actor, |held| held.origin == origin);
+            } else if sim.state.held.find(actor, |held| held.origin == origin).is_none() {
+                let grant = grants::issue(sim, actor);
+                grants::give(sim, actor, Held::new(grant, origin, Some(actor), 1.0));
+            }
+        }
+    }
+}

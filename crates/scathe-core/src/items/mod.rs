@@ -1,0 +1,13 @@
+//! Items: their kinds and stacks, the slots that they are worn in, and the means that they are.
+
+mod def;
+mod equipment;
+mod means;
+mod stack;
+
+pub use def::{EnchantmentDef, EnchantmentId, ItemDef, ItemId, SetDef, SetId, SlotDef, SlotId};
+pub(crate) use equipment::{Worn, check_fit, equip, put_on, unequip, use_up};
+pub(crate) use means::{Coating, use_item, wear_coating};
+pub use means::{ItemUse, MeansDef, MeansId, MeansUse};
+pub use stack::{ItemStack, NoteDef, NoteId};
+pub(crate) use stack::{StackDef, Stored};

@@ -1,0 +1,279 @@
+//! A stack of items, with the data that sets it apart from others of its kind.
+
+use scathe_data::{Decoder, Id, Map, Node, Record, Schema};
+use serde::{Deserialize, Serialize};
+
+use super::{EnchantmentDef, ItemDef, SlotDef};
+use crate::effects::Decode;
+use crate::formulas::{Assignments, ValueKey};
+use crate::grants::GrantId;
+use crate::world::{State, View};
+use crate::{ActorId, EnchantmentId, ItemId, Refusal, Rules, SlotId, Values};
+
+/// Some items of one kind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ItemStack {
+    pub(crate) item: ItemId,
+    pub(crate) count: u32,
+    data: Vec<Datum>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Datum {
+    Level(f32),
+    Value(ValueKey, f32),
+    Enchantment(EnchantmentId, u16),
+    Note(NoteId),
+    Handle(u64),
+}
+
+/// Text that loot puts on a stack for the game to read, such as the potion in a bottle.
+#[derive(Debug, Schema)]
+pub struct NoteDef {
+    /// What it is about.
+    name: String,
+    /// What it says.
+    text: String,
+}
+
+/// A note's id.
+pub type NoteId = Id<NoteDef>;
+
+impl Record for NoteDef {
+    const REGISTRY: &'static str = "notes";
+    const NOUN: &'static str = "note";
+    const IN_FILES: bool = false;
+}
+
+impl NoteDef {
+    /// What it is about.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it says.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+impl From<ItemId> for ItemStack {
+    fn from(item: ItemId) -> Self {
+        Self::new(item, 1)
+    }
+}
+
+impl ItemStack {
+    /// Plain items.
+    pub fn new(item: ItemId, count: u32) -> Self {
+        Self { item, count, data: Vec::new() }
+    }
+
+    /// Sets what its grants read as `v.level`.
+    #[must_use]
+    pub fn at_level(self, level: f32) -> Self {
+        self.replacing(Datum::Level(level), |it| matches!(it, Datum::Level(_)))
+    }
+
+    /// Sets a value. Its grants can read those that its kind declares.
+    #[must_use]
+    pub fn with(self, name: &str, value: f32) -> Self {
+        self.with_value(ValueKey::of(name), value)
+    }
+
+    pub(crate) fn with_value(self, key: ValueKey, value: f32) -> Self {
+        self.replacing(
+            Datum::Value(key, value),
+            |it| matches!(it, Datum::Value(own, _) if *own == key),
+        )
+    }
+
+    /// Adds an enchantment, or changes its level.
+    #[must_use]
+    pub fn enchanted(self, enchantment: EnchantmentId, level: u16) -> Self {
+        let is_same = |it: &Datum| matches!(it, Datum::Enchantment(own, _) if *own == enchantment);
+        self.replacing(Datum::Enchantment(enchantment, level), is_same)
+    }
+
+    /// Attaches a number by which the game finds data of its own.
+    #[must_use]
+    pub fn with_handle(self, handle: u64) -> Self {
+        self.replacing(Datum::Handle(handle), |it| matches!(it, Datum::Handle(_)))
+    }
+
+    pub(crate) fn noted(self, note: NoteId) -> Self {
+        self.replacing(Datum::Note(note), |it| *it == Datum::Note(note))
+    }
+
+    fn replacing(mut self, datum: Datum, is_old: impl Fn(&Datum) -> bool) -> Self {
+        self.data.retain(|it| !is_old(it));
+        self.data.push(datum);
+        self
+    }
+
+    /// Its kind.
+    pub fn item(&self) -> ItemId {
+        self.item
+    }
+
+    /// How many.
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    /// Its level, which is 1 unless it was set.
+    pub fn level(&self) -> f32 {
+        self.data
+            .iter()
+            .find_map(|it| if let Datum::Level(level) = *it { Some(level) } else { None })
+            .unwrap_or(1.0)
+    }
+
+    /// The values that were set on it.
+    pub fn values(&self) -> Values {
+        self.data
+            .iter()
+            .filter_map(
+                |it| if let Datum::Value(key, value) = *it { Some((key, value)) } else { None },
+            )
+            .collect()
+    }
+
+    /// Its enchantments, each with its level.
+    pub fn enchantments(&self) -> impl Iterator<Item = (EnchantmentId, u16)> {
+        self.data.iter().filter_map(|it| {
+            if let Datum::Enchantment(id, level) = *it { Some((id, level)) } else { None }
+        })
+    }
+
+    /// The notes that loot put on it.
+    pub fn notes(&self) -> impl Iterator<Item = NoteId> {
+        self.data
+            .iter()
+            .filter_map(|it| if let Datum::Note(note) = *it { Some(note) } else { None })
+    }
+
+    /// The number that the game attached.
+    pub fn handle(&self) -> Option<u64> {
+        self.data
+            .iter()
+            .find_map(|it| if let Datum::Handle(handle) = *it { Some(handle) } else { None })
+    }
+
+    pub(crate) fn check(&self, rules: &Rules) -> Result<(), Refusal> {
+        let item = rules.check(self.item)?;
+        Refusal::BadNumber.unless(self.count > 0 && self.level().is_finite())?;
+        self.values().check()?;
+        rules.check_all(self.notes())?;
+        self.enchantments().try_for_each(|(enchantment, level)| {
+            Refusal::DoesNotFit.unless(rules.check(enchantment)?.suits(item, level))
+        })
+    }
+}
+
+impl EnchantmentDef {
+    pub(crate) fn suits(&self, item: &ItemDef, level: u16) -> bool {
+        self.applies_to.accepts(&item.tags) && (1..=self.max_level).contains(&level)
+    }
+}
+
+/// One datum of a stack that an actor wears or is.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Stored {
+    grant: GrantId,
+    datum: Datum,
+}
+
+impl State {
+    pub(crate) fn store_stack(&mut self, actor: ActorId, grant: GrantId, stack: &ItemStack) {
+        stack.data.iter().for_each(|&datum| self.stack_data.push(actor, Stored { grant, datum }));
+    }
+
+    pub(super) fn drop_stack(&mut self, actor: ActorId, grant: GrantId) {
+        self.stack_data.retain(actor, |row| row.grant != grant);
+    }
+}
+
+impl View<'_> {
+    pub(crate) fn stored_stack(
+        &self,
+        actor: ActorId,
+        grant: GrantId,
+        item: ItemId,
+        count: u32,
+    ) -> ItemStack {
+        let rows = self.state.stack_data.rows(actor).iter().filter(|row| row.grant == grant);
+        ItemStack { item, count, data: rows.map(|row| row.datum).collect() }
+    }
+}
+
+/// A stack as content writes it. An item kind's key alone is one plain item.
+#[derive(Debug, Schema)]
+#[schema(name = "ItemStack", context = "constant", around = Self::around, check = Self::check)]
+pub(crate) struct StackDef {
+    /// Its kind.
+    item: ItemId,
+    /// How many.
+    #[schema(default = "1", min = 1)]
+    count: u32,
+    /// What its grants read as `v.level`.
+    level: Option<f32>,
+    /// Values that its kind declares.
+    values: Map<String, f32>,
+    /// Its enchantments, each with its level.
+    enchantments: Map<EnchantmentId, u16>,
+}
+
+impl StackDef {
+    fn around(node: &Node, cx: &mut Decoder<'_>, decode: Decode<Self>) -> Option<Self> {
+        if node.as_str().is_none() {
+            return decode(node, cx);
+        }
+        let (values, enchantments) = (Map(Vec::new()), Map(Vec::new()));
+        Some(Self { item: ItemId::decode(node, cx)?, count: 1, level: None, values, enchantments })
+    }
+
+    fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
+        Assignments::check_given_to(node, "item", self.item, cx);
+        for &(enchantment, level) in self.enchantments.iter() {
+            if cx
+                .record(enchantment)
+                .zip(cx.record(self.item))
+                .is_some_and(|(def, item)| !def.suits(item, level))
+            {
+                let message =
+                    format!("`{}` at level {level} does not suit this item", cx.key(enchantment));
+                cx.invalid(
+                    node.at("enchantments"),
+                    message,
+                    "see its `applies_to` and `max_level`",
+                );
+            }
+        }
+    }
+
+    pub(crate) fn check_fits(&self, slot: SlotId, node: &Node, cx: &mut Decoder<'_>) {
+        let defs: Option<(&ItemDef, &SlotDef)> = cx.record(self.item).zip(cx.record(slot));
+        if defs.is_some_and(|(item, def)| !item.fits(slot, def)) {
+            let message = format!("`{}` does not fit `{}`", cx.key(self.item), cx.key(slot));
+            cx.invalid(node, message, "see the item's `slots` and the slot's `accepts`");
+        }
+    }
+
+    pub(crate) fn stack(&self) -> ItemStack {
+        let stack =
+            self.level.into_iter().fold(ItemStack::new(self.item, self.count), ItemStack::at_level);
+        let stack = self.values.iter().fold(stack, |stack, (name, value)| stack.with(name, *value));
+        self.enchantments.iter().fold(stack, |stack, &(id, level)| stack.enchanted(id, level))
+    }
+}
+
+impl Schema for ItemStack {
+    fn shape() -> scathe_data::Shape {
+        StackDef::shape()
+    }
+
+    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        StackDef::decode(node, cx).map(|def| def.stack())
+    }
+}

@@ -1,0 +1,173 @@
+//! Which stats depend on which: the order of refolding, and the loops that are refused.
+
+use std::collections::BTreeSet;
+
+use scathe_data::{Decoder, Node, Registry, Span, dependency_order};
+
+use super::def::Maximum;
+use super::{StatDef, StatId};
+use crate::formulas::{Number, Query, StatPart};
+use crate::grants::Origin;
+use crate::world::View;
+use crate::{ActorId, Subject};
+
+/// A stat's place among the others.
+#[derive(Debug, Default)]
+pub(super) struct Links {
+    /// The derived stats to refold after it, each after all that it reads.
+    pub dependants: Vec<StatId>,
+    /// The resources whose maximum it is.
+    pub maximum_of: Vec<StatId>,
+    /// What it may read of the same actor, by any modifier in the content.
+    inputs: Vec<StatId>,
+    /// What it may read of the owner.
+    owner_inputs: Vec<StatId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Via {
+    Formula,
+    Maximum,
+    Modifier,
+    Owner,
+}
+
+/// Every reading of one stat by another that has been decoded.
+#[derive(Default)]
+pub(crate) struct StatGraph {
+    edges: Vec<(StatId, StatId, Via, Span)>,
+    order: Vec<usize>,
+}
+
+fn stats_read(number: &Number) -> impl Iterator<Item = (Subject, StatId, StatPart)> {
+    number.live_queries().filter_map(|query| match *query {
+        Query::Stat { of, stat, part } => Some((of, stat, part)),
+        _ => None,
+    })
+}
+
+fn is_source(subject: Subject) -> bool {
+    matches!(subject, Subject::Source | Subject::Other)
+}
+
+pub(super) fn note_stat(def: &StatDef, node: &Node, cx: &mut Decoder<'_>) {
+    let Some(stat) = cx.catalog().keys().id(cx.record_key()) else { return };
+    let edges = &mut cx.shared::<StatGraph>().edges;
+    for (_, read, _) in def.derived.iter().flat_map(stats_read) {
+        edges.push((stat, read, Via::Formula, node.at("derived").span.clone()));
+    }
+    if let Some(Maximum::Stat(max)) = def.resource.as_ref().map(|resource| resource.max) {
+        edges.push((stat, max, Via::Maximum, node.at("resource").at("max").span.clone()));
+    }
+}
+
+/// Notes that a modifier of `stat` keeps `number` up to date.
+pub(super) fn note_modifier(stat: StatId, number: &Number, span: &Span, cx: &mut Decoder<'_>) {
+    // Only an effect's source can be another actor.
+    let may_be_another = |of| is_source(of) && number.is_live();
+    let edges = &mut cx.shared::<StatGraph>().edges;
+    for (of, read, _) in stats_read(number).filter(|(of, ..)| !may_be_another(*of)) {
+        let via = if of == Subject::Owner { Via::Owner } else { Via::Modifier };
+        edges.push((stat, read, via, span.clone()));
+    }
+}
+
+impl StatGraph {
+    /// Takes the graph of everything decoded, and reports its loops.
+    pub(crate) fn close(cx: &mut Decoder<'_>) -> Self {
+        let mut graph = std::mem::take(cx.shared::<Self>());
+        let keys: Vec<_> = cx.catalog().keys().declared::<StatDef>().map(|(_, key)| key).collect();
+        let own = graph.edges.iter().filter(|edge| edge.2 != Via::Owner);
+        let needs: Vec<_> =
+            own.map(|(a, b, _, span)| (a.index(), b.index(), span.clone())).collect();
+        let loops;
+        (graph.order, loops) = dependency_order(keys.len(), &needs);
+        for found in loops {
+            cx.report(found.diagnostic("stats depend on each other", |index| keys[index]));
+        }
+        graph
+    }
+
+    /// Fills in each stat's links, and gives the stats in an order where each follows what it reads.
+    pub(crate) fn link(self, stats: &mut Registry<StatDef>) -> Vec<StatId> {
+        let order: Vec<_> = self.order.iter().filter_map(|&index| stats.id_at(index)).collect();
+        let mut ranks = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(rank, stat)| ranks[stat.index()] = rank);
+        let mut readers = vec![Vec::new(); order.len()];
+        for &(stat, read, via, _) in &self.edges {
+            let links = &mut stats[stat].links;
+            if via == Via::Owner { &mut links.owner_inputs } else { &mut links.inputs }.push(read);
+            if via == Via::Maximum {
+                stats[read].links.maximum_of.push(stat);
+            }
+            if matches!(via, Via::Formula | Via::Maximum) {
+                readers[read.index()].push(stat);
+            }
+        }
+        for &stat in order.iter().rev() {
+            let direct = readers[stat.index()].iter();
+            let all =
+                direct.flat_map(|reader| stats[*reader].links.dependants.iter().chain([reader]));
+            let derived = all.filter(|&&stat| stats[stat].resource.is_none());
+            let ranked: BTreeSet<_> = derived.map(|stat| ranks[stat.index()]).collect();
+            stats[stat].links.dependants = ranked.into_iter().map(|rank| order[rank]).collect();
+        }
+        order
+    }
+}
+
+impl View<'_> {
+    /// Whether giving `origin` to `holder` would make a stat depend on itself through `source`.
+    pub(crate) fn would_loop(&self, holder: ActorId, origin: Origin, source: ActorId) -> bool {
+        let modifiers = origin.grants(self.rules).modifiers.iter().map(|part| &self.rules[part.0]);
+        let links: Vec<_> = modifiers
+            .flat_map(|def| source_inputs(def).map(|read| ((holder, def.stat.0), (source, read))))
+            .collect();
+        links.iter().any(|&(stat, read)| self.depends(read, stat, &links))
+    }
+
+    /// Whether making `owner` the owner of `actor` would make a stat depend on itself.
+    pub(crate) fn owner_would_loop(&self, actor: ActorId, owner: ActorId) -> bool {
+        let of_stat = |(stat, def): (StatId, &'_ StatDef)| {
+            let reads = def.links.owner_inputs.iter();
+            reads.map(|&read| ((actor, stat), (owner, read))).collect::<Vec<_>>()
+        };
+        let links: Vec<_> = self.rules.all::<StatDef>().iter().flat_map(of_stat).collect();
+        links.iter().any(|&(stat, read)| self.depends(read, stat, &links))
+    }
+
+    /// Whether `from` reads `goal` by any path, were the links in `planned` made too.
+    fn depends(&self, from: Place, goal: Place, planned: &[(Place, Place)]) -> bool {
+        let (mut seen, mut open) = (BTreeSet::new(), vec![from]);
+        while let Some(place @ (actor, stat)) = open.pop() {
+            if place == goal {
+                return true;
+            }
+            if !seen.insert(place) {
+                continue;
+            }
+            let links = &self.rules[stat].links;
+            open.extend(links.inputs.iter().map(|&read| (actor, read)));
+            if let Some(owner) = self.owner(actor) {
+                open.extend(links.owner_inputs.iter().map(|&read| (owner, read)));
+            }
+            open.extend(planned.iter().filter(|link| link.0 == place).map(|link| link.1));
+            // Paused effects count, since they may resume.
+            for instance in self.state.effects.rows(actor) {
+                let Some(source) = self.present(instance.source) else { continue };
+                let defs =
+                    self.rules[instance.effect].modifiers.iter().map(|part| &self.rules[part.0]);
+                let reads = defs.filter(|def| def.stat.0 == stat).flat_map(source_inputs);
+                open.extend(reads.map(|read| (source, read)));
+            }
+        }
+        false
+    }
+}
+
+/// One stat of one actor.
+type Place = (ActorId, StatId);
+
+fn source_inputs(def: &super::ModifierDef) -> impl Iterator<Item = StatId> {
+    def.watched().flat_map(stats_read).filter(|(of, ..)| is_source(*of)).map(|(_, stat, _)| stat)
+}

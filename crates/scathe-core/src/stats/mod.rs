@@ -1,0 +1,236 @@
+//! Stats: numbers that are folded from a base and modifiers, and resources that are spent.
+//!
+//! Every actor has a row of current values. A change refolds its stat from the base, so nothing
+//! accumulates, and then the stats derived from it.
+
+mod breakdown;
+mod def;
+mod graph;
+mod modifier;
+mod resource;
+
+use serde::{Deserialize, Serialize};
+
+pub use breakdown::{BaseOrigin, Breakdown, BreakdownLine};
+pub(crate) use def::{PlainStat, Resource, Rounding, Setback};
+pub use def::{StatDef, StatId};
+pub(crate) use graph::StatGraph;
+pub(crate) use modifier::{Fold, Modifier, ModifierDef, add, attach, detach, review};
+pub use modifier::{ModOp, Standing};
+pub(crate) use resource::{
+    Drifting, Resized, Shift, drift, fill, move_openly, resume_drift, set_resource, settle_resized,
+};
+
+use crate::ActorId;
+use crate::actors::Interest;
+use crate::formulas::{Cast, Frame, Scope, StatPart};
+use crate::world::{Sim, View};
+
+/// The current value of every stat of every actor, a row for each.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Sheet {
+    width: usize,
+    values: Vec<f32>,
+}
+
+impl Sheet {
+    pub(crate) fn new(width: usize) -> Self {
+        Self { width, values: Vec::new() }
+    }
+
+    #[inline]
+    fn get(&self, actor: ActorId, stat: StatId) -> f32 {
+        self.values[actor.index() * self.width + stat.index()]
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, actor: ActorId, stat: StatId, value: f32) {
+        self.values[actor.index() * self.width + stat.index()] = value;
+    }
+
+    /// Gives `actor` a row of zeros.
+    pub(crate) fn clear(&mut self, actor: ActorId) {
+        let row = actor.index() * self.width..(actor.index() + 1) * self.width;
+        self.values.resize(self.values.len().max(row.end), 0.0);
+        self.values[row].fill(0.0);
+    }
+
+    /// The same values in `width` columns, unless it does not hold `columns` of finite numbers for each of `rows`.
+    pub(crate) fn rearranged(&self, columns: &[StatId], width: usize, rows: usize) -> Option<Self> {
+        let is_whole =
+            self.width == columns.len() && Some(self.values.len()) == rows.checked_mul(self.width);
+        (is_whole && self.width > 0 && self.values.iter().all(|value| value.is_finite())).then(
+            || {
+                let mut values = vec![0.0; rows * width];
+                for (new, old) in values.chunks_mut(width).zip(self.values.chunks(self.width)) {
+                    columns.iter().zip(old).for_each(|(stat, &value)| new[stat.index()] = value);
+                }
+                Self { width, values }
+            },
+        )
+    }
+
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        self.width = other.width;
+        self.values.clone_from(&other.values);
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.values[..])
+    }
+}
+
+/// A base that the game or an action has set for one actor.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Base {
+    pub stat: StatId,
+    pub value: f32,
+}
+
+impl<'a> View<'a> {
+    /// A stat's value, or what a resource holds. `actor` must exist.
+    #[inline]
+    pub(crate) fn stat(&self, actor: ActorId, stat: StatId) -> f32 {
+        self.state.sheet.get(actor, stat)
+    }
+
+    #[inline]
+    pub(crate) fn base(&self, actor: ActorId, stat: StatId) -> (f32, BaseOrigin) {
+        if let Some(base) = self.state.bases.find(actor, |base| base.stat == stat) {
+            return (base.value, BaseOrigin::Set);
+        }
+        let def = &self.rules[stat];
+        match (self.archetype(actor).and_then(|archetype| archetype.stats.get(&stat)), &def.derived)
+        {
+            (Some(&value), _) => (value, BaseOrigin::Archetype),
+            (None, None) => (def.base, BaseOrigin::Default),
+            (None, Some(derived)) => {
+                (derived.value(&self.scope(&Frame::of(Cast::alone(actor)))), BaseOrigin::Derived)
+            }
+        }
+    }
+
+    #[inline]
+    fn modifiers_of(
+        &self,
+        actor: ActorId,
+        stat: StatId,
+    ) -> impl Iterator<Item = &'a Modifier> + use<'a> {
+        let rows = self.state.modifiers.rows(actor);
+        let first = rows.partition_point(|row| row.stat.index() < stat.index());
+        rows[first..].iter().take_while(move |row| row.stat == stat)
+    }
+
+    /// Folds the modifiers that count, and the scoped ones that `in_scope` accepts.
+    #[inline]
+    fn fold(&self, actor: ActorId, stat: StatId, in_scope: impl Fn(&Modifier) -> bool) -> Fold {
+        let counts = |row: &&Modifier| match row.standing {
+            Standing::Counts => true,
+            Standing::Scoped => in_scope(row),
+            Standing::Unmet => false,
+        };
+        let rows = self.modifiers_of(actor, stat).filter(counts);
+        rows.fold(Fold::EMPTY, |fold, row| fold.with(row.op, row.value))
+    }
+}
+
+impl Scope<'_> {
+    /// A stat as this occasion sees it: in a hit, with the scoped modifiers that accept the hit.
+    #[inline]
+    pub(crate) fn stat(&self, actor: ActorId, stat: StatId) -> f32 {
+        self.read_stat(actor, stat, StatPart::Value)
+    }
+
+    #[inline]
+    pub(crate) fn read_stat(&self, actor: ActorId, stat: StatId, part: StatPart) -> f32 {
+        let is_scoped = self.frame.hit.is_some_and(|hit| hit.scopes)
+            && self.view.interest(actor).has(Interest::SCOPED_MODIFIERS);
+        if part == StatPart::Value && !is_scoped {
+            return self.view.stat(actor, stat);
+        }
+        self.work_out(actor, stat, part, is_scoped)
+    }
+
+    fn work_out(&self, actor: ActorId, stat: StatId, part: StatPart, is_scoped: bool) -> f32 {
+        let (view, def) = (self.view, &self.view.rules[stat]);
+        let fold = || view.fold(actor, stat, |row| is_scoped && self.accepts(actor, row));
+        let value = || match def.resource {
+            Some(_) => view.stat(actor, stat),
+            None => def.limit(fold().over(view.base(actor, stat).0)),
+        };
+        match part {
+            StatPart::Value | StatPart::Final => value(),
+            StatPart::Base => view.base(actor, stat).0,
+            StatPart::Bonus => value() - view.base(actor, stat).0,
+            StatPart::Flat => fold().flat,
+            StatPart::Increased => fold().increased,
+            StatPart::More => fold().more,
+            StatPart::Max => view.maximum(actor, stat),
+            StatPart::Fraction => view.fraction(actor, stat),
+            StatPart::Missing => view.maximum(actor, stat) - value(),
+        }
+    }
+
+    fn accepts(&self, holder: ActorId, row: &Modifier) -> bool {
+        let Some((def, held)) = row.def.zip(self.view.held(holder, row.grant)) else {
+            return false;
+        };
+        let mut frame = held.within(holder, self.frame);
+        // A scope reads plain stats, or two scopes could ask each other for ever.
+        frame.hit.iter_mut().for_each(|hit| hit.scopes = false);
+        self.view.scope(&frame).allows(&self.view.rules[def].scope)
+    }
+}
+
+/// Works out a stat that is not a resource, and what is derived from it.
+#[inline]
+pub(crate) fn refold(sim: &mut Sim<'_>, actor: ActorId, stat: StatId) {
+    // Even if its value stands, a formula may read one of its parts.
+    refold_one(sim, actor, stat);
+    refold_dependants(sim, actor, stat);
+}
+
+#[inline]
+fn refold_dependants(sim: &mut Sim<'_>, actor: ActorId, stat: StatId) {
+    sim.rules[stat].links.dependants.iter().for_each(|&stat| refold_one(sim, actor, stat));
+}
+
+#[inline]
+fn refold_one(sim: &mut Sim<'_>, actor: ActorId, stat: StatId) {
+    let (view, def) = (sim.view(), &sim.rules[stat]);
+    let value = def.limit(view.fold(actor, stat, |_| false).over(view.base(actor, stat).0));
+    if value.to_bits() == view.stat(actor, stat).to_bits() {
+        return;
+    }
+    def.links.maximum_of.iter().for_each(|&resource| resource::note_resized(sim, actor, resource));
+    sim.state.sheet.set(actor, stat, value);
+    sim.touch(actor);
+}
+
+/// Works out every stat of `actor`, and leaves its resources as they are.
+pub(crate) fn refold_all(sim: &mut Sim<'_>, actor: ActorId) {
+    for &stat in sim.rules.stat_order() {
+        let (view, def) = (sim.view(), &sim.rules[stat]);
+        if def.resource.is_none() {
+            let value = def.limit(view.fold(actor, stat, |_| false).over(view.base(actor, stat).0));
+            sim.state.sheet.set(actor, stat, value);
+        }
+    }
+}
+
+/// Fits an actor that was saved with the stats in `known` to content that has changed since.
+pub(crate) fn refit(sim: &mut Sim<'_>, actor: ActorId, known: &[StatId]) {
+    sim.state.modifiers.rows_mut(actor).sort_by(Modifier::order);
+    let values: Vec<_> = known.iter().map(|&stat| (stat, sim.view().stat(actor, stat))).collect();
+    refold_all(sim, actor);
+    fill(sim, actor, &values);
+}
+
+/// Sets a base for one actor, or with `None` goes back to the usual one.
+pub(crate) fn set_base(sim: &mut Sim<'_>, actor: ActorId, stat: StatId, value: Option<f32>) {
+    sim.state.bases.take(actor, |base| base.stat == stat);
+    if let Some(value) = value {
+        sim.state.bases.push(actor, Base { stat, value });
+    }
+    refold(sim, actor, stat);
+}

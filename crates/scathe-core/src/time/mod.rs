@@ -1,0 +1,129 @@
+//! Ticks, durations, the clocks that a game advances itself, and the wheel that wakes actors.
+
+mod duration;
+mod wheel;
+
+use std::fmt;
+
+use scathe_data::{Id, Record, Schema};
+use serde::{Deserialize, Serialize};
+
+pub use duration::Duration;
+pub(crate) use duration::Period;
+pub(crate) use wheel::Wheel;
+
+use crate::ActorId;
+use crate::world::{Sim, View};
+
+/// A moment, counted in steps of the world or of one actor's clock.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Tick(pub u64);
+
+impl Tick {
+    pub(crate) const NEVER: Self = Self(u64::MAX);
+
+    /// The moment `ticks` later.
+    #[must_use]
+    pub fn after(self, ticks: u32) -> Self {
+        Self(self.0.saturating_add(u64::from(ticks)))
+    }
+
+    /// How many ticks have passed since `earlier`, or 0 if it is not earlier.
+    pub fn since(self, earlier: Self) -> u32 {
+        u32::try_from(self.0.saturating_sub(earlier.0)).unwrap_or(u32::MAX)
+    }
+}
+
+impl fmt::Display for Tick {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A moment or a length in fixed point, so that periods of a fraction of a tick do not drift.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Fine(u64);
+
+impl Fine {
+    /// Parts in a tick. It makes a millisecond exact at any tick rate, and so are halves to tenths.
+    const PARTS: u64 = 63_000;
+    pub(crate) const NEVER: Self = Self(u64::MAX);
+    pub(crate) const ZERO: Self = Self(0);
+
+    pub(crate) fn of_ticks(ticks: f64) -> Self {
+        Self((ticks.clamp(0.0, f64::from(u32::MAX)) * Self::PARTS as f64).round() as u64)
+    }
+
+    pub(crate) fn whole(ticks: u32) -> Self {
+        Self(u64::from(ticks) * Self::PARTS)
+    }
+
+    pub(crate) fn as_ticks(self) -> f64 {
+        self.0 as f64 / Self::PARTS as f64
+    }
+
+    /// The nearest whole number of ticks, and at least one when above zero.
+    pub(crate) fn rounded(self) -> u32 {
+        let nearest = self.0.saturating_add(Self::PARTS / 2) / Self::PARTS;
+        u32::try_from(nearest.max(u64::from(self.0 > 0))).unwrap_or(u32::MAX)
+    }
+
+    /// The first tick at or after it.
+    pub(crate) fn due(self) -> Tick {
+        if self == Self::NEVER { Tick::NEVER } else { Tick(self.0.div_ceil(Self::PARTS)) }
+    }
+
+    pub(crate) fn plus(self, length: Self) -> Self {
+        Self(self.0.saturating_add(length.0))
+    }
+
+    pub(crate) fn minus(self, length: Self) -> Self {
+        if self == Self::NEVER { self } else { Self(self.0.saturating_sub(length.0)) }
+    }
+
+    pub(crate) fn times(self, factor: f64) -> Self {
+        if self == Self::NEVER { self } else { Self((self.0 as f64 * factor).round() as u64) }
+    }
+}
+
+impl From<Tick> for Fine {
+    fn from(tick: Tick) -> Self {
+        Self(tick.0.saturating_mul(Self::PARTS))
+    }
+}
+
+/// A count that the game advances for each actor, such as its turns.
+#[derive(Debug, Schema)]
+pub struct ClockDef {}
+
+/// A clock's id.
+pub type ClockId = Id<ClockDef>;
+
+impl Record for ClockDef {
+    const REGISTRY: &'static str = "clocks";
+    const NOUN: &'static str = "clock";
+}
+
+/// Where one of an actor's clocks stands.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct ClockReading {
+    clock: ClockId,
+    now: Tick,
+}
+
+impl View<'_> {
+    /// The time on one of `actor`'s clocks, or else the world's.
+    #[inline]
+    pub(crate) fn now_on(&self, actor: ActorId, clock: Option<ClockId>) -> Tick {
+        let Some(clock) = clock else { return self.state.tick };
+        self.state.clocks.find(actor, |row| row.clock == clock).map_or(Tick(0), |row| row.now)
+    }
+}
+
+pub(crate) fn advance(sim: &mut Sim<'_>, actor: ActorId, clock: ClockId) {
+    let unread = ClockReading { clock, now: Tick(0) };
+    let reading = sim.state.clocks.find_or_push(actor, |row| row.clock == clock, unread);
+    reading.now = reading.now.after(1);
+}

@@ -1,0 +1,147 @@
+//! One actor's record: what a game keeps of a character between worlds.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Refusal, Sim, View};
+use crate::effects::{self, EffectStatus, Instance};
+use crate::grants::{self, GrantId, Held, Origin};
+use crate::time::Fine;
+use crate::{
+    AbilityId, ActorId, ArchetypeId, ItemStack, Rules, SlotId, StatDef, StatId, TagId, Values,
+    items, stats, tags,
+};
+
+/// An actor's bases, resources, equipment and learned abilities, and its tags and effects that `persist`.
+///
+/// Serialise it inside [`Rules::by_name`], so that it outlasts changes to the content, and bring it
+/// back with [`Spawn::from_record`](crate::Spawn::from_record). No effect is applied again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActorRecord {
+    archetype: ArchetypeId,
+    bases: Vec<(StatId, f32)>,
+    resources: Vec<(StatId, f32)>,
+    tags: Vec<TagId>,
+    abilities: Vec<(AbilityId, f32)>,
+    equipment: Vec<(SlotId, ItemStack)>,
+    effects: Vec<KeptEffect>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct KeptEffect {
+    /// With its times counted from now, and no actor's id in it.
+    instance: Instance,
+    is_own: bool,
+    values: Values,
+}
+
+impl ActorRecord {
+    /// What kind of actor it is.
+    pub fn archetype(&self) -> ArchetypeId {
+        self.archetype
+    }
+
+    pub(super) fn resources(&self) -> &[(StatId, f32)] {
+        &self.resources
+    }
+
+    pub(super) fn check(&self, rules: &Rules) -> Result<(), Refusal> {
+        self.bases.iter().try_for_each(|&(stat, _)| rules.check_plain_stat(stat))?;
+        self.resources.iter().try_for_each(|&(stat, _)| rules.check_resource(stat))?;
+        rules.check_all(self.tags.iter().copied())?;
+        rules.check_all(self.abilities.iter().map(|learned| learned.0))?;
+        self.equipment
+            .iter()
+            .try_for_each(|(slot, stack)| items::check_fit(rules, *slot, stack))?;
+        Refusal::TooMany.unless(self.effects.len() <= u16::MAX.into())?;
+        for KeptEffect { instance, values, .. } in &self.effects {
+            Refusal::WrongKind.unless(!rules.check(instance.effect)?.is_instant())?;
+            Refusal::BadNumber.unless(instance.is_sound())?;
+            values.check()?;
+        }
+        let numbers = self.bases.iter().chain(&self.resources).map(|entry| entry.1);
+        numbers
+            .chain(self.abilities.iter().map(|learned| learned.1))
+            .try_for_each(Refusal::unless_finite)
+    }
+}
+
+impl View<'_> {
+    pub(super) fn record(&self, actor: ActorId, archetype: ArchetypeId) -> ActorRecord {
+        let (rules, state) = (self.rules, self.state);
+        let resources = rules.all::<StatDef>().iter().filter(|(_, def)| def.resource.is_some());
+        let tags = state
+            .tags
+            .rows(actor)
+            .iter()
+            .filter(|held| held.grant == GrantId::GAME && rules[held.tag].persist);
+        let learned = |held: &Held| {
+            if let Origin::Learned(ability) = held.origin {
+                Some((ability, held.level))
+            } else {
+                None
+            }
+        };
+        let effects = state
+            .effects
+            .rows(actor)
+            .iter()
+            .filter(|it| rules[it.effect].persist && it.claim.is_none());
+        ActorRecord {
+            archetype,
+            bases: state.bases.rows(actor).iter().map(|base| (base.stat, base.value)).collect(),
+            resources: resources.map(|(stat, _)| (stat, self.stat(actor, stat))).collect(),
+            tags: tags.map(|held| held.tag).collect(),
+            abilities: state.held.rows(actor).iter().filter_map(learned).collect(),
+            equipment: state
+                .worn
+                .rows(actor)
+                .iter()
+                .map(|&worn| (worn.slot, self.worn_stack(actor, worn)))
+                .collect(),
+            effects: effects.map(|instance| self.kept(actor, instance)).collect(),
+        }
+    }
+
+    fn kept(&self, actor: ActorId, instance: &Instance) -> KeptEffect {
+        let now = Fine::from(self.now_on(actor, self.rules[instance.effect].clock));
+        let bites = if instance.is_active() { instance.bites.minus(now) } else { instance.bites };
+        let (ends, credit) =
+            (instance.ends.minus(now), instance.credit.filter(|credit| credit.player().is_some()));
+        KeptEffect {
+            instance: Instance {
+                ends,
+                bites,
+                credit,
+                source: None,
+                since: 0,
+                grant: GrantId::GAME,
+                ..*instance
+            },
+            is_own: instance.source == Some(actor),
+            values: self.held_values(actor, instance.grant).collect(),
+        }
+    }
+}
+
+/// Gives a new actor all that its record holds but its resources.
+pub(super) fn restore(sim: &mut Sim<'_>, actor: ActorId, record: &ActorRecord) {
+    record.bases.iter().for_each(|&(stat, value)| stats::set_base(sim, actor, stat, Some(value)));
+    record.tags.iter().for_each(|&tag| tags::grant(sim, actor, tag, GrantId::GAME));
+    for &(ability, level) in &record.abilities {
+        let grant = grants::issue(sim, actor);
+        grants::give(sim, actor, Held::new(grant, Origin::Learned(ability), Some(actor), level));
+    }
+    record.equipment.iter().for_each(|(slot, stack)| items::put_on(sim, actor, *slot, stack));
+    for KeptEffect { instance, is_own, values } in &record.effects {
+        let now = Fine::from(sim.view().now_on(actor, sim.rules[instance.effect].clock));
+        let (grant, source, ends) =
+            (grants::issue(sim, actor), is_own.then_some(actor), now.plus(instance.ends));
+        sim.state.hold_values(actor, grant, values);
+        let (status, since, claim) = (EffectStatus::Dormant, u64::MAX, None);
+        effects::install(
+            sim,
+            actor,
+            Instance { grant, source, ends, status, since, claim, ..*instance },
+        );
+    }
+}

@@ -1,0 +1,271 @@
+//! The two handles on a world, and the loop that settles whatever a command or a timer sets off.
+
+use super::{Attempt, Cause, Denial, EventKind, Refusal, State, execute, life, step};
+use crate::actions::{self, Intent, Lineage, Queued, Signal, SignalKind, Work};
+use crate::actors::Interest;
+use crate::chance::Draws;
+use crate::grants::GrantId;
+use crate::{ActorId, Affinity, Host, Rules, Tick, abilities, effects, procs, stats};
+
+/// A change that is still making others review themselves after this many rounds never will stop.
+const REVIEW_ROUNDS: u32 = 64;
+
+/// Reads a world. Each part of the rules adds its own questions to it.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub rules: &'a Rules,
+    pub state: &'a State,
+    pub host: &'a dyn Host,
+    /// Without this, a draw is not counted and the next one is the same.
+    pub draws: Option<&'a Draws>,
+}
+
+/// Changes a world.
+pub(crate) struct Sim<'a> {
+    pub rules: &'a Rules,
+    pub state: &'a mut State,
+    pub host: &'a dyn Host,
+    pub work: &'a mut Work,
+    draws: Draws,
+    /// How many reactions the command or timer under way has set off, and whether any was cut.
+    reactions: u32,
+    is_cut: bool,
+}
+
+impl<'a> Sim<'a> {
+    #[inline]
+    pub(super) fn new(
+        rules: &'a Rules,
+        state: &'a mut State,
+        host: &'a dyn Host,
+        work: &'a mut Work,
+    ) -> Self {
+        Self { rules, state, host, work, draws: Draws::default(), reactions: 0, is_cut: false }
+    }
+
+    #[inline]
+    pub(crate) fn view(&self) -> View<'_> {
+        View { rules: self.rules, state: self.state, host: self.host, draws: Some(&self.draws) }
+    }
+
+    /// For reading the world while asking for changes to it.
+    #[inline]
+    pub(crate) fn split(&mut self) -> (View<'_>, &mut Work) {
+        (
+            View {
+                rules: self.rules,
+                state: self.state,
+                host: self.host,
+                draws: Some(&self.draws),
+            },
+            self.work,
+        )
+    }
+
+    /// Runs one of the game's commands. `carry_out` must refuse before it changes anything.
+    #[inline]
+    pub(super) fn command<T>(
+        &mut self,
+        attempt: Option<(ActorId, Attempt)>,
+        carry_out: impl FnOnce(&mut Self) -> Result<T, Denial>,
+    ) -> Result<T, Refusal> {
+        self.work.lineage = Lineage::default();
+        let result = carry_out(self);
+        match (&result, attempt) {
+            (Ok(_), _) => self.settle(),
+            (&Err(denial), Some((actor, attempt))) => self.note(actor, attempt, Some(denial)),
+            (Err(_), None) => {}
+        }
+        result.map_err(|denial| denial.refusal)
+    }
+
+    /// The same for a command on one actor, which must exist.
+    #[inline]
+    pub(super) fn on<T>(
+        &mut self,
+        actor: ActorId,
+        carry_out: impl FnOnce(&mut Self) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        self.view().require(actor)?;
+        self.command(Some((actor, Attempt::Other)), |sim| Ok(carry_out(sim)?))
+    }
+
+    /// Runs one timer, with budgets of its own. `fire` says whether there was one.
+    #[inline]
+    pub(super) fn timer(&mut self, fire: impl FnOnce(&mut Self) -> bool) -> bool {
+        self.work.lineage = Lineage { cause: Cause::Time, ..Lineage::default() };
+        let has_fired = fire(self);
+        if has_fired {
+            self.settle();
+        }
+        has_fired
+    }
+
+    #[inline]
+    fn settle(&mut self) {
+        self.draws.commit(self.state);
+        if !self.work.is_done() {
+            self.drain();
+        }
+        self.state.commands += u64::from(self.rules.settings().triggers_by_command());
+    }
+
+    fn drain(&mut self) {
+        loop {
+            self.finish_change();
+            let Some(Queued { intent, lineage, is_reaction }) = self.work.next() else { break };
+            self.work.lineage = lineage;
+            self.reactions = self.reactions.saturating_add(is_reaction.into());
+            let settings = self.rules.settings();
+            if is_reaction
+                && (lineage.depth > settings.reaction_depth || self.reactions > settings.reactions)
+            {
+                self.report_cut();
+            } else {
+                self.perform(intent);
+                self.draws.commit(self.state);
+            }
+        }
+        self.work.staged.clear();
+        (self.reactions, self.is_cut) = (0, false);
+    }
+
+    /// Brings up to date all that follows from a change, now that it is whole.
+    #[inline]
+    fn finish_change(&mut self) {
+        let mut rounds = 0;
+        while !(self.work.touched.is_empty() && self.work.resized.is_empty()) {
+            rounds += 1;
+            if self.work.touched.is_empty() {
+                self.work
+                    .resized
+                    .pop()
+                    .into_iter()
+                    .for_each(|resized| stats::settle_resized(self, resized));
+                rounds -= u32::from(self.work.touched.is_empty());
+            } else if rounds > REVIEW_ROUNDS * 2 {
+                self.work.touched.clear();
+                self.report_cut();
+            }
+            for _ in 0..self.work.touched.len() {
+                self.work.touched.pop_front().into_iter().for_each(|actor| self.review(actor));
+            }
+        }
+    }
+
+    fn review(&mut self, actor: ActorId) {
+        if self.view().interest(actor).has(Interest::WATCHES) {
+            abilities::review(self, actor);
+            effects::review(self, actor);
+            stats::review(self, actor);
+        }
+    }
+
+    fn perform(&mut self, intent: Intent) {
+        match intent {
+            Intent::Do(mut command) => {
+                command.forget_absent(self.view());
+                if let (Err(denial), Some((actor, attempt))) =
+                    (execute::execute(self, &command), command.attempt())
+                {
+                    self.note(actor, attempt, Some(denial));
+                }
+            }
+            Intent::Act(act) => actions::perform(self, act),
+            Intent::Blow(blow) => abilities::land_blow(self, &blow),
+            Intent::Hear(signal) => {
+                procs::hear(self, &signal);
+                effects::hear(self, &signal);
+            }
+            Intent::Fire(firing) => procs::fire(self, firing),
+            Intent::Resume(actor, run) => abilities::resume(self, actor, run),
+            Intent::BreakWindUp(actor) => abilities::break_wind_up(self, actor),
+            Intent::Regrant(actor) => life::regrant(self, actor),
+            Intent::CatchUp(actor) => step::catch_up(self, actor),
+            Intent::Bury(moment) => life::bury(self, &moment),
+            Intent::Raised(actor) => life::raise(self, actor),
+            Intent::Store(staged) if self.is_in_force(staged.actor, staged.grant) => {
+                self.state.extensions.store(staged, &self.work.staged);
+                self.touch(staged.actor);
+            }
+            Intent::Store(_) => {}
+            Intent::Request(kind) => self.work.request(Affinity::Local, kind),
+        }
+    }
+
+    fn is_in_force(&self, actor: ActorId, grant: GrantId) -> bool {
+        let view = self.view();
+        view.exists(actor)
+            && (grant == GrantId::GAME
+                || view.held(actor, grant).is_some()
+                || view.instance(actor, grant).is_some()
+                || view.state.runs.find(actor, |run| run.grant == grant).is_some())
+    }
+
+    /// Says that something about `actor` has changed, for whatever is kept up to date from it.
+    #[inline]
+    pub(crate) fn touch(&mut self, actor: ActorId) {
+        let interest = self.view().interest(actor);
+        if interest.has(Interest::WATCHES | Interest::FOLLOWED) {
+            self.queue_reviews(actor, interest);
+        }
+    }
+
+    fn queue_reviews(&mut self, actor: ActorId, interest: Interest) {
+        let followers = self.state.followers.rows(actor).iter().map(|follower| follower.actor);
+        for actor in interest.has(Interest::WATCHES).then_some(actor).into_iter().chain(followers) {
+            let watches =
+                self.state.roster.get(actor).is_some_and(|it| it.interest.has(Interest::WATCHES));
+            if watches && !self.work.touched.contains(&actor) {
+                self.work.touched.push_back(actor);
+            }
+        }
+    }
+
+    /// Tells `actor` of something once all else has settled, if anything of its own listens.
+    #[inline]
+    pub(crate) fn raise(
+        &mut self,
+        actor: ActorId,
+        kind: SignalKind,
+        signal: impl FnOnce(SignalKind) -> Signal,
+    ) {
+        if self.view().interest(actor).has(Interest::signals(kind)) {
+            self.work.finally(Intent::Hear(signal(kind)));
+        }
+    }
+
+    /// Sees that `actor` is looked at on the tick `due`, or on the next if that has come.
+    #[inline]
+    pub(crate) fn wake(&mut self, actor: ActorId, due: Tick) {
+        self.state.wheel.wake_by(actor.index(), due.max(self.state.tick.after(1)));
+    }
+
+    #[inline]
+    pub(crate) fn take_interest(&mut self, actor: ActorId, interest: Interest) {
+        self.state.roster.get_mut(actor).into_iter().for_each(|actor| actor.interest |= interest);
+        if interest.has(Interest::POLLS) {
+            self.wake(actor, self.state.tick);
+        }
+    }
+
+    /// Works out an actor's interest afresh, once it has lost something that had any.
+    pub(crate) fn recount_interest(&mut self, actor: ActorId) {
+        let (rules, state) = (self.rules, &*self.state);
+        let granted = state.held.rows(actor).iter().map(|held| held.interest);
+        let effects =
+            state.effects.rows(actor).iter().map(|instance| rules[instance.effect].interest);
+        let interest = granted.chain(effects).collect::<Interest>()
+            | Interest::WATCHES.only_if(!state.runs.rows(actor).is_empty())
+            | Interest::FOLLOWED.only_if(!state.followers.rows(actor).is_empty());
+        self.state.roster.get_mut(actor).into_iter().for_each(|actor| actor.interest = interest);
+    }
+
+    /// Reports that a budget has cut something, once for each command or timer.
+    #[cold]
+    pub(crate) fn report_cut(&mut self) {
+        if !std::mem::replace(&mut self.is_cut, true) {
+            self.emit(EventKind::Cut);
+        }
+    }
+}
