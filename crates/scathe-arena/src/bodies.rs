@@ -1,0 +1,137 @@
+//! The bodies: where they are, where they were, and which are near a place.
+
+use std::collections::VecDeque;
+
+use scathe_core::{ActorId, ArchetypeId, Vec3, math};
+use serde::{Deserialize, Serialize};
+
+use crate::animation::Animation;
+use crate::geometry::Grid;
+use crate::motion::Motion;
+use crate::rigs::Rigs;
+
+/// Where a body stands and looks.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Stance {
+    pub feet: Vec3,
+    /// Of length one.
+    pub aim: Vec3,
+}
+
+impl Stance {
+    pub(crate) fn facing(&self) -> Vec3 {
+        self.aim.flat().normalized().unwrap_or(Vec3::FORWARD)
+    }
+
+    /// A direction in the body's own space, in the arena's.
+    pub(crate) fn turn(&self, own: Vec3) -> Vec3 {
+        let ahead = self.facing();
+        Vec3::UP.cross(ahead) * own.x + Vec3::UP * own.y + ahead * own.z
+    }
+
+    /// A point in the body's own space, in the arena's.
+    pub(crate) fn place(&self, own: Vec3) -> Vec3 {
+        self.feet + self.turn(own)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Body {
+    pub actor: ActorId,
+    pub archetype: ArchetypeId,
+    /// Whoever moves its feet calls [`Bodies::settle`].
+    pub stance: Stance,
+    pub motion: Motion,
+    pub animation: Animation,
+    /// How it stood at the end of each earlier tick, latest first.
+    history: VecDeque<Stance>,
+}
+
+impl Body {
+    pub(crate) fn new(actor: ActorId, archetype: ArchetypeId, stance: Stance) -> Self {
+        let (motion, animation, history) = Default::default();
+        Self { actor, archetype, stance, motion, animation, history }
+    }
+
+    /// How it stood `rewind` ticks ago, or as long ago as it remembers.
+    pub(crate) fn past(&self, rewind: u32) -> Stance {
+        let back = self.history.len().min(rewind as usize);
+        back.checked_sub(1).map_or(self.stance, |index| self.history[index])
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Bodies {
+    /// By [`ActorId::index`].
+    slots: Vec<Option<Body>>,
+    /// The furthest that any body went in each tick, latest first. The index holds only the
+    /// present, so a search of the past widens by these.
+    strides: VecDeque<f32>,
+    #[serde(skip)]
+    grid: Grid,
+}
+
+impl Bodies {
+    pub(crate) fn insert(&mut self, mut body: Body, rigs: &Rigs, memory: usize) {
+        let slot = body.actor.index();
+        body.history.reserve_exact(memory);
+        self.slots.resize_with(self.slots.len().max(slot + 1), || None);
+        self.slots[slot] = Some(body);
+        self.settle(slot, rigs);
+    }
+
+    pub(crate) fn retain(&mut self, exists: impl Fn(ActorId) -> bool) {
+        for (slot, body) in self.slots.iter_mut().enumerate() {
+            if body.take_if(|body| !exists(body.actor)).is_some() {
+                self.grid.remove(slot);
+            }
+        }
+    }
+
+    pub(crate) fn get(&self, actor: ActorId) -> Option<&Body> {
+        self.slots.get(actor.index())?.as_ref().filter(|body| body.actor == actor)
+    }
+
+    pub(crate) fn get_mut(&mut self, actor: ActorId) -> Option<&mut Body> {
+        self.at_mut(actor.index()).filter(|body| body.actor == actor)
+    }
+
+    pub(crate) fn slots(&self) -> std::ops::Range<usize> {
+        0..self.slots.len()
+    }
+
+    pub(crate) fn at_mut(&mut self, slot: usize) -> Option<&mut Body> {
+        self.slots.get_mut(slot)?.as_mut()
+    }
+
+    /// Brings the index up to date with a body that may have moved.
+    pub(crate) fn settle(&mut self, slot: usize, rigs: &Rigs) {
+        let Some(Some(body)) = self.slots.get(slot) else { return };
+        self.grid.put(slot, body.stance.feet, rigs.of(body.archetype).girth);
+        if let Some(stride) = self.strides.front_mut() {
+            *stride = math::max(*stride, (body.stance.feet - body.past(1).feet).flat().length());
+        }
+    }
+
+    /// Notes how all stand as a tick ends, and forgets what is more than `memory` ticks old.
+    pub(crate) fn remember(&mut self, memory: usize) {
+        for body in self.slots.iter_mut().flatten() {
+            body.history.truncate(memory - 1);
+            body.history.push_front(body.stance);
+        }
+        self.strides.truncate(memory - 1);
+        self.strides.push_front(0.0);
+    }
+
+    /// Visits at least every body that was within `margin` of a segment `rewind` ticks ago.
+    pub(crate) fn near(
+        &self,
+        [from, to]: [Vec3; 2],
+        margin: f32,
+        rewind: u32,
+        mut visit: impl FnMut(&Body),
+    ) {
+        let margin = margin + self.strides.iter().take(rewind as usize).sum::<f32>();
+        self.grid.near(from, to, margin, |slot| self.slots[slot].iter().for_each(&mut visit));
+    }
+}
