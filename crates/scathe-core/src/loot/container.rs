@@ -46,8 +46,9 @@ pub(crate) fn open(
     view.require(opener)?;
     let row = view.state.roster.get(container).ok_or(Refusal::UnknownActor)?;
     let def = view.rules[row.archetype].container.as_ref().ok_or(Refusal::NoTarget)?;
+    Refusal::Dead.unless(view.is_alive(opener))?;
     let (credit, openers) = (view.credit(opener), view.state.openers.rows(container));
-    let seed = mix(view.state.seed, row.durable);
+    let seed = view.timeless_seed(row.durable);
     let seed = match (def.mode, credit) {
         (ContainerMode::Once, _) => openers.is_empty().then_some(seed).ok_or(Refusal::Opened)?,
         (ContainerMode::PerPlayer, Credit::Actor(_)) => return Err(Refusal::Reserved),

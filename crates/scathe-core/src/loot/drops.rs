@@ -195,7 +195,9 @@ fn hand_out(
     };
     match *mode {
         DropMode::Shared { reserve_ticks, expire_ticks } => {
-            let reserved = killer.map(|player| (player, now.after(reserve_ticks)));
+            let reserved = killer
+                .filter(|_| reserve_ticks > 0)
+                .map(|player| (player, now.after(reserve_ticks)));
             roll(
                 sim,
                 frame.cast.credit,

@@ -10,8 +10,6 @@ use crate::tags::TagSet;
 use crate::world::View;
 use crate::{ActorId, EnchantmentDef, ItemDef, ItemId, ItemStack, Refusal, TagId, Values};
 
-/// One roll makes at most this many picks, over all the tables that it reaches.
-const MOST_PICKS: u32 = 4096;
 /// A binomial makes at most this many trials.
 const MOST_TRIALS: u64 = 4096;
 
@@ -28,6 +26,9 @@ pub struct LootRoll {
 }
 
 impl LootRoll {
+    /// One roll makes at most this many picks, over all the tables that it reaches.
+    pub const MOST_PICKS: u32 = 4096;
+
     /// A roll with no luck and nobody in it. Equal seeds give equal loot in one world.
     pub fn new(table: LootTableId, seed: u64) -> Self {
         Self {
@@ -90,7 +91,13 @@ impl View<'_> {
             ..Cast::NOBODY
         };
         let frame = Frame { tags: &roll.tags, ..Frame::of(cast).with(&roll.values) };
-        Ok(self.roll_table(roll.table, &frame, luck, mix(self.state.seed, roll.seed)))
+        Ok(self.roll_table(roll.table, &frame, luck, self.timeless_seed(roll.seed)))
+    }
+
+    /// A seed from the world's and from `number` alone.
+    pub(super) fn timeless_seed(&self, number: u64) -> u64 {
+        // Mixed directly, worlds with close seeds would share their rolls, only renumbered.
+        mix(mix(self.state.seed, 0), number)
     }
 
     pub(super) fn luck(&self, actor: Option<ActorId>) -> f32 {
@@ -154,7 +161,7 @@ impl<'a> Roller<'a> {
         let rolls = self.value(&pool.rolls, seed, 0).floor()
             + (self.value(&pool.bonus_rolls, seed, 0) * self.luck).floor();
         for roll in 0..(rolls as u64).min(self.view.rules.settings().loot_rolls.into()) {
-            if self.picks == MOST_PICKS {
+            if self.picks == LootRoll::MOST_PICKS {
                 return;
             }
             self.picks += 1;

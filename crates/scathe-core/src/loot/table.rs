@@ -1,5 +1,7 @@
 //! Loot tables as content writes them.
 
+use std::collections::BTreeSet;
+
 use scathe_data::{
     Code, Decoder, Diagnostic, Id, Inline, Node, Part, Record, Schema, Span, dependency_order,
 };
@@ -9,13 +11,13 @@ use crate::effects::Decode;
 use crate::formulas::{Condition, Defaults, Number, declaring};
 use crate::items::NoteDef;
 use crate::rules::Settings;
-use crate::{EnchantmentId, ItemId, TagQuery};
+use crate::{EnchantmentId, ItemId, Rules, TagQuery};
 
 /// What can drop, and how often.
 #[derive(Debug, Schema)]
 #[schema(around = Self::around)]
 pub struct LootTableDef {
-    /// What its conditions can read.
+    /// What its conditions can read. Left out of a table inside another, that one's.
     #[schema(default = "LootGeneric")]
     pub(super) context: LootContext,
     /// The values that whoever rolls it may set, each with its default.
@@ -205,7 +207,8 @@ struct Nesting(Vec<(usize, usize, Span)>);
 
 impl LootTableDef {
     fn around(node: &Node, cx: &mut Decoder<'_>, decode: Decode<Self>) -> Option<Self> {
-        let is_entity = node.field("context").is_some_and(|context| context.is_bare("LootEntity"));
+        let inherited = cx.context() == "loot_entity";
+        let is_entity = node.field("context").map_or(inherited, |it| it.is_bare("LootEntity"));
         if is_entity && cx.context() == "loot_generic" {
             cx.invalid(
                 node.at("context"),
@@ -231,9 +234,28 @@ impl LootTableDef {
         }
     }
 
-    /// The names of the values that whoever rolls it may set.
-    pub fn value_names(&self) -> impl Iterator<Item = &str> {
-        self.values.names()
+    /// The names of the values that it and the tables that it rolls declare, in order.
+    pub fn value_names<'a>(&'a self, rules: &'a Rules) -> Vec<&'a str> {
+        let (mut names, mut seen) = (BTreeSet::from_iter(self.values.names()), BTreeSet::new());
+        let mut entries: Vec<_> = self.entries().collect();
+        while let Some(entry) = entries.pop() {
+            match &entry.kind {
+                EntryKind::Table { table } if seen.insert(table.0.index()) => {
+                    let Some(inner) = rules.get(table.0) else { continue };
+                    names.extend(inner.values.names());
+                    entries.extend(inner.entries());
+                }
+                EntryKind::Alternatives { children }
+                | EntryKind::Group { children }
+                | EntryKind::Sequence { children } => entries.extend(children),
+                _ => {}
+            }
+        }
+        names.into_iter().collect()
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.pools.iter().flat_map(|pool| &pool.def.entries)
     }
 
     /// Whether its conditions can read a killer.
