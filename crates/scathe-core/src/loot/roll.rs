@@ -42,6 +42,12 @@ impl LootRoll {
         }
     }
 
+    /// The same roll with another seed.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// Sets its luck. By default it is the killer's, or else that of `this`.
     #[must_use]
     pub fn with_luck(self, luck: f32) -> Self {
