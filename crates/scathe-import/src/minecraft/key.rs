@@ -8,6 +8,9 @@ use crate::Read;
 
 pub(super) const MINECRAFT: &str = "minecraft";
 
+/// Longer words are cut, so that a path of them still fits in a key.
+const LONGEST_WORD: usize = 48;
+
 /// What formulas already read as `v.name`.
 const BUILT_IN: [&str; 11] = [
     "amount",
@@ -68,7 +71,11 @@ pub(super) fn word(text: &str) -> String {
     let name = key.strip_prefix("minecraft:").unwrap_or(key);
     let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' };
     let word: String = prefix.chars().chain(name.chars().map(plain)).collect();
-    if word.is_empty() { "_".to_owned() } else { word }
+    match word.len() {
+        0 => "_".to_owned(),
+        1..=LONGEST_WORD => word,
+        _ => format!("{}_{}", &word[..LONGEST_WORD], digest(text)),
+    }
 }
 
 /// A word, or a path of words, as a name that a table can declare.
@@ -80,5 +87,9 @@ pub(super) fn value_name(path: &str) -> String {
 
 /// A word for something that cannot be spelled out, which is the same wherever it is written alike.
 pub(super) fn fingerprint(kind: &str, details: &str) -> String {
-    format!("{}_{:08x}", word(kind), xxhash_rust::xxh3::xxh3_64(details.as_bytes()) as u32)
+    format!("{}_{}", word(kind), digest(details))
+}
+
+fn digest(text: &str) -> String {
+    format!("{:08x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32)
 }
