@@ -1,6 +1,7 @@
 //! Measures Scathe beside its peers and beside hard-coded rules. Run it as `cargo xtask bench`.
 
 mod crowd;
+mod stage;
 mod workloads;
 
 use std::process::ExitCode;

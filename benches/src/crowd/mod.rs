@@ -3,6 +3,7 @@
 //! A contender takes part in all of them by implementing [`Simulation`].
 
 mod floor;
+mod ours;
 mod peer;
 
 use std::ops::RangeInclusive;
@@ -11,6 +12,7 @@ use fastrand::Rng;
 use harness::{Contender, Contest};
 
 pub(crate) use floor::Floor;
+pub(crate) use ours::Ours;
 pub(crate) use peer::Peer;
 
 /// The ticks in a second.
@@ -118,7 +120,9 @@ impl Crowd {
 
     /// A contest of ticking this crowd.
     pub(crate) fn contest(&self) -> Contest<'static> {
-        Contest::new(TICKS_IN_A_ROUND, self.ticking::<Floor>()).peer(self.ticking::<Peer>())
+        Contest::new(TICKS_IN_A_ROUND, self.ticking::<Floor>())
+            .ours(self.ticking::<Ours>())
+            .peer(self.ticking::<Peer>())
     }
 
     fn ticking<S: Simulation + 'static>(&self) -> Contender<'static> {

@@ -3,17 +3,21 @@
 
 use fastrand::Rng;
 use harness::{Contender, Contest};
+use scathe_core::{EventKind, Hit, World};
 
 use super::{ACTORS, Measured, formula};
+use crate::stage::{id, read, set_base, world_of};
 
 const HITS: usize = 50_000;
+/// Ours steps and takes its events after this many, as a game would.
+const HITS_IN_A_TICK: usize = 100;
 /// Enough that nobody dies.
 const HEALTH: f32 = 50_000.0;
 const CRITICAL_CHANCE: f32 = 0.25;
 
 pub(super) fn measure() -> Measured {
     let inputs = Inputs::new();
-    Contest::new(HITS, floor(&inputs)).within(1e-5).run()
+    Contest::new(HITS, floor(&inputs)).ours(ours(&inputs)).within(1e-5).run()
 }
 
 struct Inputs {
@@ -112,5 +116,36 @@ fn floor(inputs: &Inputs) -> Contender<'_> {
     };
     Contender::new((actors, Log::default()), round, |(actors, log)| {
         inputs.results(log, actors.iter().map(|actor| actor.health))
+    })
+}
+
+/// Each hit goes through the whole default pipeline.
+fn ours(inputs: &Inputs) -> Contender<'_> {
+    let (mut world, actors) = world_of("bench:fighter", ACTORS);
+    for (&actor, fighter) in actors.iter().zip(&inputs.fighters) {
+        set_base(&mut world, actor, "bench:damage", fighter.damage);
+        set_base(&mut world, actor, "bench:strength", fighter.strength);
+        set_base(&mut world, actor, "bench:critical_damage", fighter.critical_damage);
+        set_base(&mut world, actor, "core:armour", fighter.armour);
+        set_base(&mut world, actor, "bench:resistance", fighter.resistance);
+    }
+    let (swing, health) = (id(&world, "bench:swing"), id(&world, "core:health"));
+    let (fighters, mut events) = (actors.clone(), Vec::new());
+    let round = move |(world, log): &mut (World, Log)| {
+        for swings in inputs.swings.chunks(HITS_IN_A_TICK) {
+            for &Swing { attacker, victim } in swings {
+                let hit = Hit::new(fighters[victim], swing, 0.0).by(fighters[attacker]);
+                world.hit(hit, &()).expect("both are here");
+            }
+            world.step(&());
+            world.take_events(&mut events);
+            log.landed.extend(events.iter().filter_map(|event| match &event.kind {
+                EventKind::Hit(hit) => Some(Landed { amount: hit.amount, critical: hit.critical }),
+                _ => None,
+            }));
+        }
+    };
+    Contender::new((world, Log::default()), round, move |(world, log)| {
+        inputs.results(log, actors.iter().map(|&actor| read(world, actor, health)))
     })
 }

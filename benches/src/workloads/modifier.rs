@@ -11,14 +11,16 @@ use bevy_gauge::attribute_id::Interner;
 use bevy_gauge::prelude::{Attributes, AttributesMut, AttributesPlugin, Modifier};
 use fastrand::Rng;
 use harness::{Contender, Contest};
+use scathe_core::ModOp;
 
 use super::{ACTORS, Measured};
+use crate::stage::{id, read, set_base, world_of};
 
 const CHANGES: usize = 50_000;
 
 pub(super) fn measure() -> Measured {
     let inputs = Inputs::new();
-    Contest::new(CHANGES, floor(&inputs)).peer(peer(&inputs)).run()
+    Contest::new(CHANGES, floor(&inputs)).ours(ours(&inputs)).peer(peer(&inputs)).run()
 }
 
 /// Every number is whole, so that the order of a sum cannot show in the results.
@@ -86,6 +88,28 @@ fn floor(inputs: &Inputs) -> Contender<'_> {
             let with = black_box(&mut *actor).power();
             actor.count -= 1;
             powers.push([with, actor.power()]);
+        }
+    })
+}
+
+/// The pack calls the stat `might`, since other workloads have a `strength` that nothing derives from.
+fn ours(inputs: &Inputs) -> Contender<'_> {
+    let (mut world, actors) = world_of("bench:bystander", ACTORS);
+    let (might, power) = (id(&world, "bench:might"), id(&world, "bench:power"));
+    for (&actor, strength) in actors.iter().zip(&inputs.actors) {
+        set_base(&mut world, actor, "bench:might", strength.base);
+        for bonus in strength.modifiers {
+            world.add_modifier(actor, might, ModOp::Flat, bonus, &()).expect("it is finite");
+        }
+    }
+    reading(move |powers| {
+        for &Change { actor, bonus } in &inputs.changes {
+            let actor = actors[actor];
+            let grant =
+                world.add_modifier(actor, might, ModOp::Flat, bonus, &()).expect("it is finite");
+            let with = read(&world, actor, power);
+            world.revoke(actor, grant, &()).expect("it was just granted");
+            powers.push([with, read(&world, actor, power)]);
         }
     })
 }

@@ -2,11 +2,13 @@
 //! and the results are the stats as the copy has them.
 
 use std::hint::black_box;
+use std::rc::Rc;
 
 use harness::{Contender, Contest};
+use scathe_core::Snapshot;
 
 use super::{ACTORS, Measured};
-use crate::crowd::{AN_HOUR, Crowd, Floor, Peer, Sheet, Simulation, flatten};
+use crate::crowd::{AN_HOUR, Crowd, Floor, Ours, Peer, Sheet, Simulation, flatten};
 
 const SNAPSHOTS: usize = 10;
 /// What the floor allows for an actor's state.
@@ -14,7 +16,7 @@ const ACTOR_BYTES: usize = 512;
 
 pub(super) fn measure() -> Measured {
     let crowd = Crowd::new(ACTORS, AN_HOUR, None);
-    Contest::new(SNAPSHOTS, floor(&crowd)).peer(peer(&crowd)).run()
+    Contest::new(SNAPSHOTS, floor(&crowd)).ours(ours(&crowd)).peer(peer(&crowd)).run()
 }
 
 fn copying<'a, S: 'a>(
@@ -36,6 +38,17 @@ fn floor(crowd: &Crowd) -> Contender<'_> {
         snapshot.copy_from_slice(&rows);
     };
     copying(Vec::new(), copy_into, |snapshot| snapshot.iter().map(|row| row.0).collect())
+}
+
+/// All state is copied, the effects and their timers included.
+fn ours(crowd: &Crowd) -> Contender<'_> {
+    let copier = Rc::new(crowd.start::<Ours>());
+    let reader = Rc::clone(&copier);
+    copying(
+        Snapshot::new(),
+        move |snapshot| copier.copy_into(snapshot),
+        move |snapshot| reader.sheets_in(snapshot),
+    )
 }
 
 /// The peer copies attributes with their modifiers, and health. It is spared the effects'
