@@ -1,5 +1,6 @@
 //! A running ability, and the ways in which it ends.
 
+use scathe_data::Schema;
 use serde::{Deserialize, Serialize};
 
 use super::{ActivationKey, OutcomeBit, Wielding, flow};
@@ -48,7 +49,7 @@ pub(crate) struct Run {
 }
 
 /// How an ability ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum AbilityEnd {
     /// It ran to its end.
@@ -62,7 +63,7 @@ pub enum AbilityEnd {
 }
 
 /// Where a move stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum MovePhase {
     /// The tell, which a solid hit breaks off.

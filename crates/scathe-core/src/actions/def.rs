@@ -285,6 +285,15 @@ impl Action {
             ActionKind::Request { request, .. } => {
                 Assignments::check_given_to(node, "request", request, cx)
             }
+            ActionKind::ChangeBase { stat, .. }
+                if cx.catalog().node(stat.0).is_some_and(|it| it.field("derived").is_some()) =>
+            {
+                cx.invalid(
+                    node,
+                    "this stat's base is a formula",
+                    "change a stat that it reads, or use a modifier",
+                );
+            }
             ActionKind::ChangeDamage { .. } if !crate::procs::is_in_proc(cx) => {
                 cx.invalid(node, "only a proc can change damage", "use a damage hook here");
             }

@@ -72,7 +72,7 @@ pub(crate) fn perform(sim: &mut Sim<'_>, mut act: Act) {
         return;
     }
     if wait == 0 {
-        return sim.work.then(Intent::Act(act));
+        return sim.work.once_done(Intent::Act(act));
     }
     let (due, Lineage { cause, procs, affinity, .. }) =
         (sim.state.tick.after(wait), sim.work.lineage);
@@ -132,10 +132,13 @@ impl ActionKind {
             Self::ApplyEffect { effect, level, stacks, values } => {
                 let level = level.as_ref().map_or(scope.level(), |level| level.value(scope));
                 let application = Application::from_scope(actor, effect.0, scope).at_level(level);
-                application.stacks(whole(stacks)).with_values(values.evaluate(scope)).into()
+                application
+                    .stacks(Some(whole(stacks)).filter(|&it| it > 0)?)
+                    .with_values(values.evaluate(scope))
+                    .into()
             }
             Self::RemoveEffect { effect, stacks, own } => {
-                let from = scope.frame.cast.agent.filter(|_| *own);
+                let from = if *own { Some(scope.frame.cast.agent?) } else { None };
                 let which = from
                     .map_or(EffectFilter::Effect(*effect), |by| EffectFilter::From(*effect, by));
                 Command::RemoveEffect { actor, which, stacks: stacks.as_ref().map(whole) }
@@ -164,11 +167,10 @@ impl ActionKind {
                 by,
             },
             Self::SetResource { stat, value } => {
-                Command::SetResource { actor, stat: stat.0, value: value.value(scope) }
+                Command::SetResource { actor, stat: stat.0, value: value.value(scope), by }
             }
             Self::ChangeBase { stat, change } => {
-                let value = view.base(actor, stat.0).0 + change.value(scope);
-                Command::SetBase { actor, stat: stat.0, value: Some(value) }
+                Command::ChangeBase { actor, stat: stat.0, change: change.value(scope) }
             }
             Self::Kill => Command::Kill { actor, by },
             Self::Revive { fraction } => Command::Revive { actor, fraction: fraction.value(scope) },

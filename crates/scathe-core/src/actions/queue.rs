@@ -64,7 +64,7 @@ pub(crate) struct Queued {
 pub(crate) struct Work {
     /// First in, first out.
     now: VecDeque<Queued>,
-    /// What waits until `now` is empty: abilities that go on once all they asked for is done.
+    /// What waits until `now` is empty: abilities and lists of actions that go on, deepest first.
     soon: VecDeque<Queued>,
     /// What waits until that is empty too.
     later: VecDeque<Queued>,
@@ -114,7 +114,10 @@ impl Work {
 
     /// Asks for a list of actions.
     pub(crate) fn act(&mut self, actions: Actions, moment: Moment) {
-        self.then(Intent::Act(Act::new(actions, moment)));
+        let mut queued = self.queued(Intent::Act(Act::new(actions, moment)), true);
+        // What it asks for can be cut. It is only counted as deeper, so that it finishes first.
+        queued.is_reaction = false;
+        self.now.push_back(queued);
     }
 
     /// Asks for something that no budget cuts.
@@ -130,12 +133,18 @@ impl Work {
 
     /// The same, once what has been asked for is done, with all that it leads to but signals.
     pub(crate) fn once_done(&mut self, intent: Intent) {
-        self.soon.push_back(self.queued(intent, false));
+        let at = self.soon.partition_point(|other| other.lineage.depth >= self.lineage.depth);
+        self.soon.insert(at, self.queued(intent, false));
     }
 
     /// The same, once everything else has settled.
     pub(crate) fn finally(&mut self, intent: Intent) {
         self.later.push_back(self.queued(intent, false));
+    }
+
+    /// Tells an actor of something, once everything else has settled.
+    pub(crate) fn tell(&mut self, signal: Signal) {
+        self.later.push_back(self.queued(Intent::Hear(signal), true));
     }
 
     /// Runs `ask` with what it asks for put down to `lineage`.

@@ -170,7 +170,7 @@ impl Search {
                     let Some(&next) = near.iter().find(is_new) else { break };
                     found.push(next);
                 }
-                if !includes_first {
+                if !(*includes_first && self.accepts(scope, first, None)) {
                     found.remove(0);
                 }
             }

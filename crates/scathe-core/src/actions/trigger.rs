@@ -69,7 +69,7 @@ pub(crate) enum Topic {
     Nothing,
     Ability(AbilityId),
     Effect(EffectId),
-    Resource { stat: StatId, before: f32, after: f32 },
+    Resource { stat: StatId, before: f32, after: f32, old_max: f32 },
     Slot(SlotId),
     Event(GameEventId),
 }
@@ -185,10 +185,13 @@ impl Threshold {
 
     /// Whether the resource was below the mark, and whether it is now.
     fn sides(&self, topic: Topic, holder: ActorId, scope: &Scope<'_>) -> Option<(bool, bool)> {
-        let Topic::Resource { stat, before, after } = topic else { return None };
-        let mark =
-            self.value.or(self.fraction.map(|share| share * scope.view.maximum(holder, stat)))?;
-        (stat == self.stat.0).then_some((before < mark, after < mark))
+        let Topic::Resource { stat, before, after, old_max } = topic else { return None };
+        let is_below = |value: f32, max: f32| {
+            self.value
+                .map_or(self.fraction.is_some_and(|share| value / max < share), |mark| value < mark)
+        };
+        (stat == self.stat.0)
+            .then(|| (is_below(before, old_max), is_below(after, scope.view.maximum(holder, stat))))
     }
 }
 

@@ -30,6 +30,9 @@ pub struct ActorId {
 }
 
 impl ActorId {
+    /// An id that names no actor in any world.
+    pub const NOBODY: Self = Self { index: u32::MAX, generation: NonZeroU32::MAX };
+
     /// A small number that no other living actor has, for a host's own dense tables.
     #[inline]
     pub fn index(self) -> usize {

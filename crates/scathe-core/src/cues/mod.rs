@@ -131,7 +131,7 @@ impl Cue {
 }
 
 /// Whether a cue plays once or for a while.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum CuePhase {
     /// It plays once.

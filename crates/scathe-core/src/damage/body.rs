@@ -49,6 +49,8 @@ pub(crate) struct DeathDef {
     /// What happens. `source` is the killer.
     #[schema(context = "reaction")]
     pub actions: Option<Actions>,
+    /// Whether its killer answers for what those do, as for a barrel that blows up.
+    pub credits_killer: bool,
     /// How long its corpse stays. Left out, until the game despawns it.
     #[schema(context = "actor")]
     pub corpse_lasts: Option<Duration>,

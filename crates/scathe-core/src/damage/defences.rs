@@ -9,9 +9,9 @@ use super::strike::{Change, Portion, Strike, sane};
 use super::{ElementDef, StepResult, Verdict};
 use crate::actors::Interest;
 use crate::formulas::{Condition, Number, Scope};
-use crate::grants::{Immunity, Origin, Passives};
+use crate::grants::{Held, Immunity, Origin, Passives};
 use crate::world::View;
-use crate::{ElementId, Refusal, TagQuery};
+use crate::{ActorId, ElementId, Refusal, TagQuery};
 
 /// Less damage from some hits or, as a vulnerability, more.
 #[derive(Debug, Schema)]
@@ -22,7 +22,7 @@ pub(crate) struct Resistance {
     /// The percentage. A resistance of 100 refuses the hit.
     #[schema(default = "0", min = 0)]
     percent: Number,
-    /// An amount, after the percentage.
+    /// An amount, after the percentage and once for the whole hit.
     #[schema(default = "0", min = 0)]
     flat: Number,
     /// It applies only if this holds.
@@ -63,26 +63,30 @@ impl Conversion {
     }
 }
 
-/// The percentage and the flat amount of each of the victim's entries that applies.
-fn applying<'a>(
-    scope: &'a Scope<'a>,
-    list: impl Fn(&Passives) -> &[Resistance] + 'a,
-) -> impl Iterator<Item = (f32, f32)> + 'a {
-    let (view, victim) = (scope.view, scope.frame.cast.target);
-    let grants = victim.into_iter().flat_map(move |victim| {
-        view.passives(victim, Interest::RESISTANCES)
-            .map(move |(held, passives)| (victim, held, passives))
-    });
-    let entries = grants.flat_map(move |(victim, held, passives)| {
-        list(passives).iter().map(move |it| (victim, held, it))
-    });
-    entries.filter_map(move |(victim, held, entry)| {
+/// One of the victim's resistances or vulnerabilities that applies to the damage at hand.
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Its place among all of them, which is the same for each element.
+    place: usize,
+    percent: f32,
+    flat: f32,
+}
+
+/// Picks the resistances or the vulnerabilities.
+type List = fn(&Passives) -> &[Resistance];
+
+fn applying(scope: &Scope<'_>, victim: ActorId, list: List) -> SmallVec<[Entry; 4]> {
+    let grants = scope.view.passives(victim, Interest::RESISTANCES);
+    let written =
+        grants.flat_map(|(held, passives)| list(passives).iter().map(move |it| (held, it)));
+    let entry = |(place, (held, def)): (usize, (&Held, &Resistance))| {
         let frame = held.within(victim, scope.frame);
-        let scope = view.scope(&frame);
+        let scope = scope.view.scope(&frame);
         let size = |number: &Number| math::max(number.for_all_stacks(&scope), 0.0);
-        (scope.context_matches(&entry.against) && scope.allows(&entry.when))
-            .then(|| (size(&entry.percent), size(&entry.flat)))
-    })
+        let applies = scope.context_matches(&def.against) && scope.allows(&def.when);
+        applies.then(|| Entry { place, percent: size(&def.percent), flat: size(&def.flat) })
+    };
+    written.enumerate().filter_map(entry).collect()
 }
 
 impl Strike<'_> {
@@ -105,7 +109,9 @@ impl Strike<'_> {
             let granted = granted
                 .filter_map(|it| if let Immunity::Damage(tags) = it { Some(tags) } else { None });
             let is_immune = granted.chain(remains).any(|tags| scope.context_matches(tags))
-                || applying(&scope, |it| &it.resistances).any(|(percent, _)| percent >= 100.0);
+                || applying(&scope, victim, |it| &it.resistances)
+                    .iter()
+                    .any(|it| it.percent >= 100.0);
             if is_immune {
                 self.portions.remove(at);
             }
@@ -120,10 +126,15 @@ impl Strike<'_> {
         if !view.interest(self.victim).has(Interest::RESISTANCES) {
             return;
         }
-        self.each(view, |scope, portion| {
-            let raised = fold.apply(portion.amount, 1.0, applying(scope, |it| &it.vulnerabilities));
-            fold.apply(raised, -1.0, applying(scope, |it| &it.resistances))
-        });
+        let victim = self.victim;
+        let lists: [(f32, List); 2] =
+            [(1.0, |it| &it.vulnerabilities), (-1.0, |it| &it.resistances)];
+        for (sign, list) in lists {
+            let mut used = FlatsUsed::new();
+            self.each_element(view, |scope| {
+                fold.apply(scope.amount(), sign, applying(scope, victim, list), &mut used)
+            });
+        }
     }
 
     #[inline]
@@ -206,23 +217,39 @@ impl Strike<'_> {
 /// Past this many, the portions that conversion makes are not converted again.
 const MOST_PORTIONS: usize = 256;
 
+/// How much of each entry's flat amount earlier elements have used, since a hit gets it once.
+type FlatsUsed = SmallVec<[(usize, f32); 4]>;
+
 impl ResistFold {
     /// `amount` raised, with a `sign` of 1, or lowered, with -1.
-    fn apply(self, amount: f32, sign: f32, entries: impl Iterator<Item = (f32, f32)>) -> f32 {
+    fn apply(
+        self,
+        amount: f32,
+        sign: f32,
+        mut entries: SmallVec<[Entry; 4]>,
+        used: &mut FlatsUsed,
+    ) -> f32 {
         // Dividing last keeps whole percentages of whole amounts exact.
-        let scaled =
-            |amount: f32, percent: f32| amount * math::max(100.0 + sign * percent, 0.0) / 100.0;
-        sane(match self {
-            Self::Strongest => {
-                let results = entries.map(|(percent, flat)| scaled(amount, percent) + sign * flat);
-                results.fold(amount, if sign > 0.0 { math::max } else { math::min })
-            }
-            Self::Multiply => {
-                let mut entries: SmallVec<[_; 8]> = entries.collect();
-                entries.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-                let amount = entries.iter().fold(amount, |amount, entry| scaled(amount, entry.0));
-                entries.iter().fold(amount, |amount, entry| amount + sign * entry.1)
-            }
+        let scaled = |amount: f32, entry: &Entry| {
+            amount * math::max(100.0 + sign * entry.percent, 0.0) / 100.0
+        };
+        for entry in &mut entries {
+            used.iter().filter(|it| it.0 == entry.place).for_each(|it| entry.flat -= it.1);
+        }
+        entries.sort_by(|a, b| a.percent.total_cmp(&b.percent).then(a.flat.total_cmp(&b.flat)));
+        if matches!(self, Self::Strongest) {
+            let change = |entry: &Entry| sign * scaled(amount, entry) + entry.flat;
+            entries = entries
+                .iter()
+                .copied()
+                .max_by(|a, b| change(a).total_cmp(&change(b)))
+                .into_iter()
+                .collect();
+        }
+        entries.iter().fold(entries.iter().fold(amount, scaled), |amount, entry| {
+            let after = sane(amount + sign * entry.flat);
+            used.push((entry.place, (after - amount).abs()));
+            after
         })
     }
 }

@@ -13,7 +13,7 @@ use crate::effects::{self, EffectEnd};
 use crate::formulas::Cast;
 use crate::stats::{self, Setback, Shift};
 use crate::world::{Sim, View};
-use crate::{ActorId, EventKind, PipelineId, Refusal, Tick};
+use crate::{ActorId, EventKind, PipelineId, Refusal, Rules, Tick};
 
 /// A hit that has been reflected this often runs no hook after it lands.
 pub(super) const MOST_ECHOES: u8 = 2;
@@ -35,6 +35,7 @@ struct Resolved<'h> {
 /// Lands a hit. One that its victim refuses is an answer, where one that is malformed is an error.
 #[inline]
 pub(crate) fn land(sim: &mut Sim<'_>, hit: &Hit) -> Result<HitReport, Refusal> {
+    let rules = sim.rules;
     let (mark, is_traced) = (sim.work.mark(), sim.work.reports.traces.is_some());
     let (view, work) = sim.split();
     let Resolved { mut strike, wound, pipeline } = resolve(view, hit, is_traced, work)?;
@@ -54,10 +55,10 @@ pub(crate) fn land(sim: &mut Sim<'_>, hit: &Hit) -> Result<HitReport, Refusal> {
         // Its rolls stand, or every later hit in this tick would be dodged alike.
         sim.note(hit.target, hit.attempt().1, Some(refusal.into()));
         sim.raise(hit.target, SignalKind::Avoided, |kind| {
-            strike.signal(kind, hit.target, strike.base)
+            strike.signal(rules, kind, hit.target, strike.base)
         });
     } else {
-        commit(sim, &mut strike, wound, &report);
+        commit(sim, hit, &mut strike, wound, &report);
     }
     Ok(report)
 }
@@ -94,6 +95,12 @@ fn resolve<'h>(
 }
 
 impl Hit {
+    /// Whether it is the bite of a hazard, which is announced only now and then.
+    #[inline]
+    fn is_steady(&self) -> bool {
+        self.delivery == Delivery::Environment && !self.always_announced
+    }
+
     /// The region that it touches. Only contact finds one.
     #[inline]
     fn touched(&self) -> Option<crate::TagId> {
@@ -135,7 +142,7 @@ impl Hit {
 fn report(view: View<'_>, hit: &Hit, strike: &Strike<'_>, wound: Wound) -> HitReport {
     let (verdict, target) = (strike.end.unwrap_or(Verdict::Landed), hit.target);
     let happened = !matches!(verdict, Verdict::Refused(_));
-    let is_steady = hit.delivery == Delivery::Environment && !wound.kills;
+    let is_steady = hit.is_steady() && !wound.kills;
     let is_quiet =
         || view.state.roster.get(target).is_some_and(|actor| actor.quiet_until > view.state.tick);
     let mut report = HitReport {
@@ -182,31 +189,33 @@ fn absorbed(view: View<'_>, victim: ActorId, change: Change) -> Option<Absorbed>
 }
 
 #[inline]
-fn commit(sim: &mut Sim<'_>, strike: &mut Strike<'_>, wound: Wound, report: &HitReport) {
-    let (victim, attacker) = (strike.victim, strike.cast.source);
+fn commit(sim: &mut Sim<'_>, hit: &Hit, strike: &mut Strike<'_>, wound: Wound, report: &HitReport) {
+    let (rules, victim, attacker) = (sim.rules, strike.victim, strike.cast.source);
     let was_alive = sim.view().is_alive(victim);
     sim.emit(EventKind::Hit(report.clone()));
-    if report.announced && strike.tags[0] == sim.rules.core().delivery(Delivery::Environment) {
+    if report.announced && hit.is_steady() {
         let until = sim.state.tick.after(sim.rules.settings().hazard_announcements());
         sim.state.roster.get_mut(victim).into_iter().for_each(|actor| actor.quiet_until = until);
-    }
-    // Each is paid for before anything else can spend what it was judged to have.
-    while let Some(firing) = sim.work.firings.pop() {
-        sim.work.first(Intent::Fire(firing));
     }
     strike.commit_changes(sim);
     if !was_alive || report.verdict == Verdict::Cancelled {
         return;
     }
+    // Each is paid for before anything else can spend what it was judged to have.
+    while let Some(firing) = sim.work.firings.pop() {
+        sim.work.first(Intent::Fire(firing));
+    }
     let (taken, why) = (report.taken(), Shift { by: attacker, setback: Some(Setback::Damage) });
     ledger::note_damage(sim, strike, taken);
     crate::abilities::note_damage(sim, victim, wound.lost);
     if let Some(attacker) = attacker {
-        sim.raise(attacker, SignalKind::HitDealt, |kind| strike.signal(kind, attacker, taken));
+        sim.raise(attacker, SignalKind::HitDealt, |kind| {
+            strike.signal(rules, kind, attacker, taken)
+        });
     }
-    sim.raise(victim, SignalKind::HitTaken, |kind| strike.signal(kind, victim, taken));
+    sim.raise(victim, SignalKind::HitTaken, |kind| strike.signal(rules, kind, victim, taken));
     if wound.kills {
-        death::die(sim, victim, strike.signal(SignalKind::Death, victim, taken).moment);
+        death::die(sim, victim, strike.signal(rules, SignalKind::Death, victim, taken).moment);
     }
     if let Some((health, value)) = wound.leaves {
         stats::set_resource(sim, victim, health, value, why);
@@ -235,10 +244,17 @@ fn answer(sim: &mut Sim<'_>, strike: &mut Strike<'_>, wound: Wound) {
 }
 
 impl Strike<'_> {
-    pub(super) fn signal(&self, kind: SignalKind, to: ActorId, amount: f32) -> Signal {
-        Signal::new(kind, to, Cast { amount, ..self.cast })
-            .tagged(&self.tags)
-            .with(self.values.clone())
+    pub(super) fn signal(
+        &self,
+        rules: &Rules,
+        kind: SignalKind,
+        to: ActorId,
+        amount: f32,
+    ) -> Signal {
+        let signal = Signal::new(kind, to, Cast { amount, ..self.cast }).with(self.values.clone());
+        let elements = self.portions.iter().filter(|_| self.damage_type.is_some());
+        elements
+            .fold(signal.tagged(&self.tags), |signal, it| signal.tagged(&rules[it.element].tags))
     }
 
     #[inline]
@@ -252,6 +268,7 @@ impl Strike<'_> {
     fn make(&self, sim: &mut Sim<'_>, change: Change) {
         let (victim, why) =
             (self.victim, Shift { by: self.cast.source, setback: Some(Setback::Damage) });
+        let rules = sim.rules;
         let shift = |sim: &mut Sim<'_>, stat, change: f32| {
             stats::set_resource(
                 sim,
@@ -277,7 +294,7 @@ impl Strike<'_> {
                     .inspect(|&attacker| ledger::note_block(sim, attacker, credit, amount));
                 if is_block {
                     sim.raise(holder, SignalKind::Blocked, |kind| {
-                        self.signal(kind, holder, amount)
+                        self.signal(rules, kind, holder, amount)
                     });
                 }
             }

@@ -109,7 +109,7 @@ pub struct Healed {
 }
 
 pub(crate) fn heal(sim: &mut Sim<'_>, heal: &Heal) -> Result<Healed, Refusal> {
-    let Heal { target, by, .. } = *heal;
+    let (rules, target, by) = (sim.rules, heal.target, heal.by);
     let (resource, values) = (heal.admit(sim.view())?, Values::new());
     let (view, work) = sim.split();
     let mut strike = heal.strike(view, &values);
@@ -135,9 +135,9 @@ pub(crate) fn heal(sim: &mut Sim<'_>, heal: &Heal) -> Result<Healed, Refusal> {
     }
     ledger::note_healing(sim, &strike, amount);
     by.inspect(|&healer| {
-        sim.raise(healer, SignalKind::HealGiven, |kind| strike.signal(kind, healer, amount))
+        sim.raise(healer, SignalKind::HealGiven, |kind| strike.signal(rules, kind, healer, amount))
     });
-    sim.raise(target, SignalKind::Healed, |kind| strike.signal(kind, target, amount));
+    sim.raise(target, SignalKind::Healed, |kind| strike.signal(rules, kind, target, amount));
     strike.set_total(amount);
     let (view, work) = sim.split();
     strike.hooks(view, HookStage::PostHeal, work);

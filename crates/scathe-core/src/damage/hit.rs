@@ -129,6 +129,7 @@ pub struct Hit {
     pub(crate) region: Option<TagId>,
     pub(crate) can_crit: bool,
     pub(crate) critical: bool,
+    pub(crate) always_announced: bool,
     pub(crate) weak_spot_bonus: f32,
     pub(crate) knockback: Option<f32>,
     pub(crate) meters: SmallVec<[(StatId, f32); 1]>,
@@ -157,6 +158,7 @@ impl Hit {
             region: None,
             can_crit: true,
             critical: false,
+            always_announced: false,
             weak_spot_bonus: 0.0,
             knockback: None,
             meters: SmallVec::new(),
@@ -248,6 +250,13 @@ impl Hit {
     #[must_use]
     pub fn never_critical(mut self) -> Self {
         (self.can_crit, self.critical) = (false, false);
+        self
+    }
+
+    /// Has it announced even if the environment delivers it, as a fall is and a step in lava is not.
+    #[must_use]
+    pub fn always_announced(mut self) -> Self {
+        self.always_announced = true;
         self
     }
 

@@ -217,6 +217,11 @@ impl HookDef {
         if !stages.contains(&self.stage) {
             cx.invalid(node.at("stage"), "this action does nothing at this stage", help);
         }
+        if matches!(self.action, HookAction::Block { .. } | HookAction::Parry { .. })
+            && self.side != Side::Victim
+        {
+            cx.invalid(node.at("side"), "only a victim can block or parry", "write `side: Victim`");
+        }
         if self.spend && !cx.shared::<crate::effects::InEffect>().0 {
             cx.invalid(
                 node.at("spend"),
@@ -335,10 +340,9 @@ impl Strike<'_> {
             self.cancel();
         }
         let is_block = effect.cancels || matches!(hook.action, HookAction::Block { .. });
-        if is_block
-            || (hook.stage == HookStage::PreApply
-                && effect.amount.is_some_and(|after| after < amount))
-        {
+        let has_lowered =
+            hook.stage == HookStage::PreApply && effect.amount.is_some_and(|after| after < amount);
+        if hook.side == Side::Victim && (is_block || has_lowered) {
             let giver =
                 view.present(held.source).filter(|_| matches!(held.origin, Origin::Effect(_)));
             let (credit, amount) = (view.credit(giver.unwrap_or(holder)), before - self.total());
@@ -368,8 +372,10 @@ impl HookAction {
         let becomes = |amount| HookEffect { amount: Some(amount), ..HookEffect::default() };
         let faces = |limit: &Option<Number>| {
             let Some(limit) = limit else { return Some(()) };
-            view.faces(holder, scope.who(crate::Subject::Direct)?, limit.value(scope))?
-                .then_some(())
+            // A blast comes from where it went off, wherever its thrower stands.
+            let blast = cast.point.filter(|_| scope.tags().contains(&core.splash));
+            let from = blast.or_else(|| view.position(scope.who(crate::Subject::Direct)))?;
+            view.faces_point(holder, from, limit.value(scope))?.then_some(())
         };
         Some(match self {
             Self::Nothing => nothing,

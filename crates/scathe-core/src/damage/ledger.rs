@@ -1,5 +1,6 @@
 //! The ledger of who has fought an actor, for those whose archetype keeps one.
 
+use scathe_data::Schema;
 use serde::{Deserialize, Serialize};
 
 use super::strike::{Strike, sane};
@@ -20,9 +21,24 @@ pub struct Contribution {
     pub blocked: f32,
 }
 
+/// A column of a ledger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema)]
+pub(crate) enum LedgerPart {
+    /// Damage done.
+    Damage,
+    /// Healing given.
+    Healing,
+    /// Damage blocked.
+    Blocked,
+}
+
 impl View<'_> {
-    pub(crate) fn contributed(&self, credit: Credit, to: ActorId) -> f32 {
-        self.state.ledgers.find(to, |row| row.credit == credit).map_or(0.0, |row| row.damage)
+    pub(crate) fn contributed(&self, credit: Credit, to: ActorId, part: LedgerPart) -> f32 {
+        self.state.ledgers.find(to, |row| row.credit == credit).map_or(0.0, |row| match part {
+            LedgerPart::Damage => row.damage,
+            LedgerPart::Healing => row.healing,
+            LedgerPart::Blocked => row.blocked,
+        })
     }
 
     #[inline]

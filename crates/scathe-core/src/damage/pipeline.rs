@@ -39,12 +39,37 @@ impl PipelineDef {
     }
 
     fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
-        let stages = self.stages.iter().enumerate();
-        let mut after =
-            stages.skip_while(|(_, stage)| !matches!(stage.kind, StageKind::Apply)).skip(1);
-        if let Some((at, stage)) = after.find(|(_, stage)| !stage.kind.can_follow_apply()) {
-            let message = format!("`{}` comes too late to change the hit", stage.name);
-            cx.invalid(node.at("stages").item(at), message, "move it before `Apply`");
+        let applies = self.stages.iter().position(|stage| matches!(stage.kind, StageKind::Apply));
+        for (at, stage) in self.stages.iter().enumerate().skip(applies.unwrap_or(usize::MAX)) {
+            if stage.has_bounds() || !(Some(at) == applies || stage.kind.can_follow_apply()) {
+                let message = format!("`{}` comes too late to change the hit", stage.name);
+                cx.invalid(
+                    node.at("stages").item(at),
+                    message,
+                    "make the change in a stage before `Apply`",
+                );
+            }
+        }
+        let acts = |stage: &Stage| {
+            use StageKind::*;
+            matches!(
+                stage.kind,
+                Pool { .. }
+                    | Meters
+                    | Knockback { .. }
+                    | Do { .. }
+                    | Stop
+                    | Cancel
+                    | Refuse
+                    | Native(_)
+            )
+        };
+        if applies.is_none() && !self.stages.iter().any(acts) {
+            cx.invalid(
+                node.at("stages"),
+                "a hit would come through this and do nothing",
+                "add `Apply`",
+            );
         }
     }
 }
@@ -78,14 +103,17 @@ pub(super) struct Stage {
 }
 
 impl Stage {
+    fn has_bounds(&self) -> bool {
+        self.round.is_some() || self.at_least.is_some() || self.at_most.is_some()
+    }
+
     fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
         self.site = Site::here(cx);
         if self.name.is_empty() {
             self.name = node.name().map(|name| name.text.to_string()).unwrap_or_default();
         }
         let has_gates = self.unless.is_some() || self.when.is_some();
-        let has_bounds = self.round.is_some() || self.at_least.is_some() || self.at_most.is_some();
-        self.is_bare = !has_gates && !has_bounds && self.marks.is_empty();
+        self.is_bare = !has_gates && !self.has_bounds() && self.marks.is_empty();
         if let StageKind::Hooks(stage) = self.kind
             && ![HookStage::Gather, HookStage::Mitigate, HookStage::PreApply].contains(&stage)
         {
@@ -186,7 +214,7 @@ pub(super) enum StageKind {
     Meters,
     /// Asks the host to push the victim away, more slowly the greater its `core:weight`.
     Knockback {
-        /// The level speed in m/s. Left out, the hit's own.
+        /// The level speed in m/s. Left out, the hit's own. A hit whose own is set to 0 never pushes.
         speed: Option<Number>,
         /// The upward speed, as a share of that.
         #[schema(default = "0")]
@@ -236,13 +264,15 @@ pub(super) enum StageKind {
 
 impl StageKind {
     fn can_follow_apply(&self) -> bool {
+        if let Self::React { reactions } = self {
+            return reactions.iter().all(|reaction| reaction.multiplier.as_constant() == Some(1.0));
+        }
         matches!(
             self,
             Self::Meters
                 | Self::Knockback { .. }
                 | Self::Stagger { .. }
                 | Self::HitStop { .. }
-                | Self::React { .. }
                 | Self::Liquid
                 | Self::Do { .. }
                 | Self::Pass
@@ -261,6 +291,16 @@ pub(super) enum BonusFold {
     AddMultipliers,
     /// ×3 and ×2 give ×4.
     AddBonuses,
+}
+
+impl BonusFold {
+    pub(super) fn combine(self, a: f32, b: f32) -> f32 {
+        match self {
+            Self::Multiply => a * b,
+            Self::AddMultipliers => a + b,
+            Self::AddBonuses => a + b - 1.0,
+        }
+    }
 }
 
 /// A multiplier for some hits.

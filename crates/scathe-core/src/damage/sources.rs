@@ -110,7 +110,7 @@ pub(crate) fn impact(sim: &mut Sim<'_>, impact: &Impact) -> Result<Option<HitRep
     let hit = rule.map(|rule| Hit::new(actor, rule.damage_type, rule.amount.value(&scope)));
     let hit = hit.filter(|hit| hit.amount > 0.0).map(|hit| hit.by(other).never_critical());
     let Some(hit) = hit else { return Ok(None) };
-    door::land(sim, &hit.delivered(Delivery::Environment)).map(Some)
+    door::land(sim, &hit.delivered(Delivery::Environment).always_announced()).map(Some)
 }
 
 /// A blast that hurts and pushes whatever it reaches, whoever set it off included.
@@ -124,7 +124,7 @@ pub struct ExplosionDef {
     /// Nothing at or beyond this distance is hit.
     #[schema(above = 0)]
     radius: Number,
-    /// The speed in m/s at which it pushes a body of weight 1. The damage type's knockback is not used.
+    /// The speed in m/s at which it pushes a body of weight 1. With this, its hits have no knockback.
     push: Option<Number>,
     /// How whoever set it off regards those that it reaches.
     #[schema(default = "Any")]
@@ -170,6 +170,12 @@ impl Explosion {
         Self { credit: Some(credit), ..self }
     }
 
+    /// Sets what its formulas read as `v.level`.
+    #[must_use]
+    pub fn at_level(self, level: f32) -> Self {
+        Self { level, ..self }
+    }
+
     /// Leaves out one actor, such as the one that a rocket struck directly.
     #[must_use]
     pub fn sparing(self, actor: impl Into<Option<ActorId>>) -> Self {
@@ -208,7 +214,13 @@ pub(crate) fn explode(sim: &mut Sim<'_>, explosion: &Explosion) -> Result<u32, R
         let hit =
             Hit::new(actor, def.damage_type, def.amount.value(&scope) * exposure).by(by).at(point);
         work.react(
-            Hit { credit, level, ..hit.delivered(Delivery::Splash).with_knockback(0.0) }.into(),
+            Hit {
+                credit,
+                level,
+                knockback: def.push.as_ref().map(|_| 0.0),
+                ..hit.delivered(Delivery::Splash)
+            }
+            .into(),
         );
         let speed = def.push.as_ref().map(|push| push.value(&scope) * exposure);
         if let Some(velocity) =

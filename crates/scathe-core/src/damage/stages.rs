@@ -6,7 +6,7 @@ use super::body::Region;
 use super::hooks::HookStage;
 use super::kinds::{Armour, FormulaKind};
 use super::pipeline::{Bonus, BonusFold, PoolClass, Reaction, Stage, StageKind};
-use super::strike::{Change, Strike};
+use super::strike::{Change, Strike, sane};
 use super::{BodyDef, Hit, StepResult, Verdict};
 use crate::actions::{Intent, SignalKind, Work};
 use crate::actors::Interest;
@@ -67,10 +67,7 @@ impl Landing<'_, '_> {
         let (view, strike) = (self.view, &mut self.strike);
         stage.marks.iter().for_each(|&tag| strike.mark(tag));
         if let Some(round) = stage.round {
-            strike
-                .portions
-                .iter_mut()
-                .for_each(|portion| portion.amount = round.apply(portion.amount));
+            strike.each_element(view, |scope| round.apply(scope.amount()));
         }
         if let Some(least) = stage.at_least.as_ref().filter(|_| strike.end.is_none()) {
             strike.set_total(math::max(strike.total(), strike.value(view, least)));
@@ -107,7 +104,7 @@ impl Landing<'_, '_> {
                 strike.each(view, |scope, portion| portion.amount * by.value(scope))
             }
             StageKind::Formula { amount, per_element: true } => {
-                strike.each(view, |scope, _| amount.value(scope))
+                strike.each_element(view, |scope| amount.value(scope))
             }
             StageKind::Formula { amount, .. } => strike.set_total(strike.value(view, amount)),
             StageKind::Armour(armour) => self.armour(armour),
@@ -213,7 +210,7 @@ impl Landing<'_, '_> {
         let (view, victim) = (self.view, self.hit.target);
         match &view.rules[view.rules[self.hit.damage_type].formula].kind {
             FormulaKind::Expression { mitigate: Some(mitigate), .. } => {
-                self.strike.each(view, |scope, _| mitigate.value(scope))
+                self.strike.each_element(view, |scope| mitigate.value(scope))
             }
             FormulaKind::Expression { .. } => {}
             FormulaKind::Basic(armour) => {
@@ -222,8 +219,7 @@ impl Landing<'_, '_> {
                     let portion = self.strike.portions[at];
                     let Some(stat) = view.rules[portion.element].resist_stat else { continue };
                     let share = self.strike.stat(view, victim, stat.0, at..at + 1);
-                    self.strike.portions[at].amount =
-                        super::strike::sane(portion.amount * (1.0 - share));
+                    self.strike.portions[at].amount = sane(portion.amount * (1.0 - share));
                 }
             }
         }
@@ -241,10 +237,12 @@ impl Landing<'_, '_> {
             let k = strike.value(view, k);
             // However far armour is shredded, a hit is at most a hundred times itself.
             let divisor = math::max(k + rating, k / 100.0);
-            strike
-                .portions
-                .iter_mut()
-                .for_each(|it| it.amount = super::strike::sane(it.amount * k / divisor));
+            let bypass = view.rules[view.rules.core().bypass_armour].family();
+            for portion in
+                strike.portions.iter_mut().filter(|it| !bypass.is_in(&view.rules[it.element].tags))
+            {
+                portion.amount = sane(portion.amount * k / divisor);
+            }
         }
     }
 
@@ -266,14 +264,18 @@ impl Landing<'_, '_> {
                 .iter()
                 .filter(|it| it.when.holds(scope))
                 .map(|it| it.multiplier.value(scope));
-            let multipliers = spot.into_iter().chain(ambush).chain(others).filter(|it| *it != 1.0);
-            multipliers.reduce(|a, b| match fold {
-                BonusFold::Multiply => a * b,
-                BonusFold::AddMultipliers => a + b,
-                BonusFold::AddBonuses => a + b - 1.0,
-            })
+            // What is below 1 is no bonus, and always multiplies.
+            let (mut bonus, mut malus) = (None, 1.0);
+            for multiplier in spot.into_iter().chain(ambush).chain(others) {
+                match bonus {
+                    _ if multiplier <= 1.0 => malus *= multiplier,
+                    None => bonus = Some(multiplier),
+                    Some(so_far) => bonus = Some(fold.combine(so_far, multiplier)),
+                }
+            }
+            bonus.unwrap_or(1.0) * malus
         });
-        strike.scale(factor.unwrap_or(1.0));
+        strike.scale(factor);
     }
 
     fn pool(
@@ -418,7 +420,7 @@ impl Landing<'_, '_> {
         let (view, hit) = (self.view, self.hit);
         let own = || hit.knockback.unwrap_or(view.rules[hit.damage_type].knockback);
         let speed = speed.as_ref().map_or_else(own, |speed| self.strike.value(view, speed));
-        if speed == 0.0 {
+        if speed == 0.0 || hit.knockback == Some(0.0) {
             return;
         }
         let blast = hit.delivery == crate::Delivery::Splash;

@@ -191,6 +191,34 @@ impl<'h> Strike<'h> {
         self.end = Some(Verdict::Cancelled);
     }
 
+    /// The places of each element's portions, which lie side by side.
+    pub(super) fn element_ranges(&self) -> SmallVec<[Range<usize>; 4]> {
+        let mut end = 0;
+        let runs = self.portions.chunk_by(|a, b| a.element == b.element);
+        runs.map(|run| {
+            end += run.len();
+            end - run.len()..end
+        })
+        .collect()
+    }
+
+    /// Gives each element the amount that `amount` works out with only it at hand.
+    #[inline]
+    pub(super) fn each_element(
+        &mut self,
+        view: View<'_>,
+        mut amount: impl FnMut(&Scope<'_>) -> f32,
+    ) {
+        if self.portions.len() == 1 {
+            self.portions[0].amount = sane(self.read(view, amount));
+            return;
+        }
+        for range in self.element_ranges() {
+            let total = amount(&view.scope(&self.frame_of(&self.portions[range.clone()])));
+            self.set_part(|at| range.contains(&at), total);
+        }
+    }
+
     /// Gives each portion the amount that `amount` works out with only it at hand.
     #[inline]
     pub(super) fn each(&mut self, view: View<'_>, amount: impl Fn(&Scope<'_>, Portion) -> f32) {

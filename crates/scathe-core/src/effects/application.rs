@@ -18,13 +18,26 @@ pub struct Application {
     pub(crate) stacks: u16,
     pub(crate) ticks: Option<u32>,
     pub(crate) values: Values,
+    /// All that the instance which it spreads from has stored.
+    #[serde(skip)]
+    pub(super) inherited: Values,
 }
 
 impl Application {
     /// One stack of `effect` at level 1, from nobody.
     pub fn new(target: ActorId, effect: EffectId) -> Self {
-        let values = Values::new();
-        Self { target, effect, by: None, credit: None, level: 1.0, stacks: 1, ticks: None, values }
+        let (values, inherited) = (Values::new(), Values::new());
+        Self {
+            target,
+            effect,
+            by: None,
+            credit: None,
+            level: 1.0,
+            stacks: 1,
+            ticks: None,
+            values,
+            inherited,
+        }
     }
 
     /// From the doer of `scope`, at its level.

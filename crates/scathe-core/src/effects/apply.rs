@@ -53,7 +53,7 @@ pub(crate) fn apply(
     let cast = admitted.cast;
     let applied = match (known, def.stacking.stacks()) {
         _ if def.is_instant() => instant(sim, application, &admitted),
-        (Some(known), Some(stacks)) => reapply(sim, target, known, stacks, admitted),
+        (Some(known), Some(stacks)) => reapply(sim, application, known, stacks, admitted),
         _ => start(sim, application, manner, admitted),
     };
     sim.emit(EventKind::EffectApplied { actor: target, by: cast.source, effect, applied });
@@ -210,6 +210,7 @@ fn start(
     let given = values.clone();
     let frame = Frame::of(cast).with(&given);
     def.captures.take(&view.scope(&frame), &mut values);
+    application.inherited.entries().iter().for_each(|&(key, value)| values.set(key, value));
     let stacks = def.stacking.stacks().map_or(u16::MAX, |stacks| stacks.limit(&view.scope(&frame)));
     let (since, now) = (view.stamp(), Fine::from(view.now_on(target, def.clock)));
     let mut instance = Instance {
@@ -280,8 +281,7 @@ fn wind(view: View<'_>, holder: ActorId, instance: &mut Instance, restarts_perio
     let (def, frame) = (&view.rules[instance.effect], instance.frame(holder));
     let scope = view.scope(&frame);
     instance.rate = status::rate(def, &scope);
-    instance.ward =
-        def.ward.as_ref().map_or(0.0, |ward| math::max(ward.amount.for_all_stacks(&scope), 0.0));
+    instance.ward = view.full_ward(holder, instance);
     if let Some(period) = def.period.as_ref().filter(|_| restarts_period) {
         instance.period = bite::period(period, &scope);
         instance.bites = instance.period;
@@ -290,11 +290,12 @@ fn wind(view: View<'_>, holder: ActorId, instance: &mut Instance, restarts_perio
 
 fn reapply(
     sim: &mut Sim<'_>,
-    holder: ActorId,
+    application: &Application,
     known: Instance,
     rule: &Stacks,
     admitted: Admitted,
 ) -> Applied {
+    let holder = application.target;
     let Admitted { cast, mut values, length, potency } = admitted;
     let (view, def) = (sim.view(), &sim.rules[known.effect]);
     let given = values.clone();
@@ -317,6 +318,7 @@ fn reapply(
     };
     instance.stacks = stacks;
     if let Some(left) = left {
+        def.values.refresh(&application.values, &sim.view().scope(&frame), &mut values);
         def.captures.take(&sim.view().scope(&frame), &mut values);
         sim.state.drop_values(holder, known.grant);
         sim.state.hold_values(holder, known.grant, &values);
@@ -332,9 +334,8 @@ fn reapply(
     instance.rate = known.rate;
     if left.is_none() {
         // What the ward has soaked stays soaked.
-        let mut before = Instance { stacks: known.stacks, ..instance };
-        wind(sim.view(), holder, &mut before, false);
-        instance.ward = math::max(instance.ward - before.ward + known.ward, 0.0);
+        let soaked = sim.view().full_ward(holder, &known) - known.ward;
+        instance.ward = math::max(instance.ward - soaked, 0.0);
     }
     status::take_place(sim, holder, instance);
     let how = if stacks > known.stacks { AppliedAs::Stacked } else { AppliedAs::Renewed };

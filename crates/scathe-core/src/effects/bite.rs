@@ -190,10 +190,12 @@ pub(super) fn spread(sim: &mut Sim<'_>, holder: ActorId, instance: &Instance, oc
             && view.passes(scope.agent(), other, spread.filter)
     };
     let most = spread.max_targets.as_ref().map_or(usize::MAX, |most| most.value(&scope) as usize);
-    let values = def.values.complete(&scope.moment().values, &scope);
+    let inherited = scope.moment().values;
+    let values = def.values.complete(&inherited, &scope);
     for other in found.iter().map(|contact| contact.actor).filter(catches).take(most) {
+        let application = Application::from_scope(other, instance.effect, &scope);
         let application =
-            Application::from_scope(other, instance.effect, &scope).with_values(values.clone());
+            Application { inherited: inherited.clone(), ..application.with_values(values.clone()) };
         work.because(Cause::Effect(instance.effect), |work| work.react(application.into()));
     }
 }

@@ -2,6 +2,7 @@
 
 use scathe_data::{Decoder, Id, Node, Part, Record, Schema, Value};
 
+use super::stacking::Phase;
 use super::{DiminishingId, EffectGroupId, Removal, Stacking};
 use crate::actions::{Actions, ResourceChange};
 use crate::actors::Interest;
@@ -257,7 +258,7 @@ impl EffectDef {
             }
         };
         let help = "give the effect a duration, such as `For(\"5s\")` or `Infinite`";
-        if let Some(field) = LASTING.split_whitespace().find(|field| node.field(field).is_some()) {
+        for field in LASTING.split_whitespace() {
             refuse(field, self.is_instant(), "does nothing on an instant effect", help);
         }
         let is_endless = matches!(self.duration, Lifetime::Infinite);
@@ -281,6 +282,40 @@ impl EffectDef {
         );
         let never_stacks = matches!(self.stacking, Stacking::Independent { .. });
         refuse("on_stacks", never_stacks, "needs stacks", "write `stacking: Aggregate(limit: ..)`");
+
+        let (stacks, period) = (self.stacking.stacks(), self.period.as_deref());
+        let limit = stacks.and_then(|stacks| stacks.limit.as_constant()).unwrap_or(f32::MAX);
+        let is_too_high = self.on_stacks.iter().any(|threshold| f32::from(threshold.at) > limit);
+        refuse(
+            "on_stacks",
+            is_too_high,
+            "waits for more stacks than there can be",
+            "raise `limit`",
+        );
+        let help = "write `duration: For(..)`";
+        refuse(
+            "period",
+            is_endless && period.is_some_and(|it| it.partial),
+            "has no end for a partial bite",
+            help,
+        );
+        refuse(
+            "stacking",
+            is_endless && self.stacking.sheds_one_by_one(),
+            "has no end to shed stacks at",
+            help,
+        );
+        let resets = stacks.is_some_and(|stacks| stacks.phase == Phase::Reset);
+        refuse("stacking", resets && !bites, "resets a period that is not there", "drop `phase`");
+        let has_bite = ["damage", "heal", "resources", "on_period", "spread", "parts"]
+            .iter()
+            .any(|it| node.field(it).is_some());
+        refuse(
+            "period",
+            !has_bite && !self.is_instant(),
+            "has nothing to bite with",
+            "add `damage`, `heal` or `on_period`",
+        );
 
         let watched = self.ongoing.iter().map(Condition::number).chain(&self.rate).map(Watch::of);
         self.watch = watched.chain(self.removal.iter().map(Removal::watch)).collect();

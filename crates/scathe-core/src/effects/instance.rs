@@ -1,5 +1,6 @@
 //! An effect on an actor, and how it is read.
 
+use scathe_data::Schema;
 use serde::{Deserialize, Serialize};
 
 use super::def::TimerAudience;
@@ -48,7 +49,7 @@ pub(crate) struct Claim {
 }
 
 /// Whether an effect is working.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EffectStatus {
     /// It is.
@@ -163,7 +164,7 @@ impl Instance {
     /// `length` of its own time, as time on its clock.
     #[inline]
     pub(super) fn hurried(&self, length: Fine) -> Fine {
-        if self.rate == 1.0 { length } else { length.times(1.0 / f64::from(self.rate)) }
+        if self.rate == 1.0 { length } else { length.hurried(f64::from(self.rate)) }
     }
 
     /// The moment on its clock at which something about it is next due.
@@ -179,7 +180,7 @@ impl<'a> View<'a> {
         self.state.effects.find(actor, |instance| instance.grant == grant)
     }
 
-    pub(super) fn instances(
+    pub(crate) fn instances(
         &self,
         actor: ActorId,
         effect: EffectId,
@@ -195,6 +196,24 @@ impl<'a> View<'a> {
     pub(crate) fn ticks_left(&self, actor: ActorId, effect: EffectId) -> Option<u32> {
         let ends = self.instances(actor, effect).map(|instance| instance.ends).max()?;
         Some(ends.due().since(self.now_on(actor, self.rules[effect].clock)))
+    }
+
+    pub(crate) fn charges_left(&self, actor: ActorId, effect: EffectId) -> u32 {
+        self.instances(actor, effect)
+            .filter_map(|it| self.describe(actor, it).charges)
+            .map(u32::from)
+            .sum()
+    }
+
+    /// The points of an instance's ward before it has soaked any.
+    #[inline]
+    pub(super) fn full_ward(&self, holder: ActorId, instance: &Instance) -> f32 {
+        let Some(ward) = &self.rules[instance.effect].ward else { return 0.0 };
+        scathe_expr::math::clamp(
+            ward.amount.for_all_stacks(&self.scope(&instance.frame(holder))),
+            0.0,
+            1e30,
+        )
     }
 
     pub(crate) fn ward(&self, actor: ActorId) -> f32 {

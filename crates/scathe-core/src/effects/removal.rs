@@ -1,6 +1,7 @@
 //! How effects end.
 
 use scathe_data::{Decoder, Node, Schema, Shape};
+use scathe_expr::math;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -14,7 +15,7 @@ use crate::world::{Sim, View};
 use crate::{ActorId, Cause, Cue, CuePhase, EventKind, Sink, TagQuery, cues};
 
 /// Why an effect ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EffectEnd {
     /// Its time ran out.
@@ -186,7 +187,9 @@ pub(crate) fn soak(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, points: f
 pub(super) fn shed(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, stacks: u16) {
     let Some(instance) = status::stand_down(sim, holder, grant) else { return };
     let stacks = instance.stacks - stacks;
-    status::take_place(sim, holder, Instance { stacks, ..instance });
+    let fewer = Instance { stacks, ..instance };
+    let ward = math::min(instance.ward, sim.view().full_ward(holder, &fewer));
+    status::take_place(sim, holder, Instance { ward, ..fewer });
     sim.emit(EventKind::EffectShed { actor: holder, effect: instance.effect, stacks });
 }
 

@@ -142,7 +142,7 @@ pub(crate) fn review(sim: &mut Sim<'_>, holder: ActorId) {
         remember_source(sim, holder, &instance);
         if rate != instance.rate {
             instance.ends = now
-                .plus(instance.ends.minus(now).times(f64::from(instance.rate) / f64::from(rate)));
+                .plus(instance.ends.minus(now).hurried(f64::from(rate) / f64::from(instance.rate)));
             store(sim, holder, Instance { rate, ..instance });
         }
     }

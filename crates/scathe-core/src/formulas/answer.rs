@@ -40,7 +40,14 @@ impl Scope<'_> {
             Query::TagCount { of, tag } => view.tag_count(who(of)?, *tag) as f32,
             Query::Tags { of, query } => view.matches(who(of)?, query).into(),
             Query::Stacks { of, effect } => view.stacks(who(of)?, *effect) as f32,
-            Query::TicksLeft { of, effect } => view.ticks_left(who(of)?, *effect)? as f32,
+            Query::TicksLeft { of, effect } => {
+                view.ticks_left(who(of)?, *effect).filter(|&left| left < u32::MAX)? as f32
+            }
+            Query::ChargesLeft { of, effect } => view.charges_left(who(of)?, *effect) as f32,
+            Query::IsActive { of, effect } => {
+                view.instances(who(of)?, *effect).any(|it| it.is_active()).into()
+            }
+            Query::ProcChance { of, proc } => view.proc_chance(who(of)?, *proc)?,
             Query::Ward(of) => view.ward(who(of)?),
             Query::Present(of) => who(of).is_some().into(),
             Query::IsAlive(of) => who(of).is_some_and(|actor| view.is_alive(actor)).into(),
@@ -77,7 +84,9 @@ impl Scope<'_> {
             Query::Using { of, ability } => view.is_using(who(of)?, *ability).into(),
             Query::Field { of, field } => view.field(who(of)?, *field),
             Query::Clock { of, clock } => view.now_on(who(of)?, Some(*clock)).0 as f32,
-            Query::Contributed { of, to } => view.contributed(view.credit(who(of)?), who(to)?),
+            Query::Contributed { of, to, part } => {
+                view.contributed(view.credit(who(of)?), who(to)?, *part)
+            }
             Query::Tick => view.state.tick.0 as f32,
             Query::ContextTags(query) => self.context_matches(query).into(),
             Query::DamageType(query) => {

@@ -82,17 +82,21 @@ pub(super) fn rewrite(
     let (context, path) = (cx.context(), cx.path().to_owned());
     let stores = ["effect", "modifier", "carried"].contains(&context);
     let Some(captures) = cx.shared::<Collecting>().0.as_mut().filter(|_| stores) else {
-        if mode == Capturing::Everything {
-            let help = "only effects, projectiles and zones store what they read; drop `Snapshot`";
-            cx.invalid(node, "nothing can be stored here", help);
+        let is_kept_up_to_date =
+            mode == Capturing::Live && ["modifier", "watched"].contains(&context);
+        if mode != Capturing::AsUsual && !is_kept_up_to_date {
+            let help =
+                "only effects, projectiles and zones store what they read; write the formula alone";
+            cx.invalid(node, "this number is always worked out when it is used", help);
         }
         return;
     };
     let live = mode == Capturing::Live;
     let everything = mode == Capturing::Everything || (context == "modifier" && !live);
     for (index, query) in program.queries_mut().iter_mut().enumerate() {
+        // A question about the source and somebody else has another answer for each target.
         let reads_source =
-            query.subjects().any(|of| matches!(of, Subject::Source | Subject::Other));
+            query.subjects().next().is_some() && query.subjects().all(|of| of == Subject::Source);
         // Whether the source is still there is never a question about the past.
         let is_about_now = matches!(query, Query::Present(_) | Query::IsAlive(_)) && !everything;
         let is_stored = matches!(query, Query::Variable(_) | Query::Value { .. });

@@ -28,8 +28,6 @@ pub(crate) use values::{Assignments, Declarations, Defaults, HeldValue, ValueKey
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Number {
     program: Program<Query>,
-    /// Whether it was written as `Live(..)`.
-    live: bool,
 }
 
 /// A [`Number`] that is asked whether it holds. Anything but 0 does.
@@ -77,10 +75,6 @@ impl Number {
             _ => return None,
         };
         (!view.interest(actor).has(Interest::SCOPED_MODIFIERS)).then(|| view.stat(actor, stat))
-    }
-
-    pub(crate) fn is_live(&self) -> bool {
-        self.live
     }
 
     pub(crate) fn is_pure(&self) -> bool {
@@ -140,7 +134,7 @@ impl Schema for Number {
             _ => Capturing::AsUsual,
         };
         capture::rewrite(&mut program, mode, node, cx);
-        Some(Self { program, live: live.is_some() })
+        Some(Self { program })
     }
 }
 

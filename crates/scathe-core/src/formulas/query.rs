@@ -1,18 +1,19 @@
 //! The questions that formulas can ask.
 
-use scathe_data::{Decoder, Schema, Span};
+use scathe_data::{Code, Decoder, Diagnostic, Schema, Span};
 use scathe_expr::{Context, Vocabulary};
 
 use super::contexts::{self, ACTORS, HIT, OUTCOME, STATS, TAGS};
 use super::named::Readings;
 use super::{Subject, ValueKey, values};
 use crate::abilities::OutcomeBit;
+use crate::damage::LedgerPart;
 use crate::extensions::Native;
 use crate::factions::Relations;
 use crate::tags::TagMatch;
 use crate::{
     AbilityId, ArchetypeId, ClockId, EffectId, ElementId, FactId, FieldId, ItemId, NativeQuery,
-    StatDef, StatId, TagQuery,
+    ProcId, StatDef, StatId, TagQuery,
 };
 
 /// Something that a formula can ask. Shorthand writes `HasTag(..)` as `q.has_tag(..)`.
@@ -62,6 +63,27 @@ pub(crate) enum Query {
         of: Subject,
         /// The effect.
         effect: EffectId,
+    },
+    /// The charges left on an actor's instances of an effect.
+    ChargesLeft {
+        /// Who.
+        of: Subject,
+        /// The effect.
+        effect: EffectId,
+    },
+    /// Whether an actor has an instance of an effect that is neither paused nor dormant.
+    IsActive {
+        /// Who.
+        of: Subject,
+        /// The effect.
+        effect: EffectId,
+    },
+    /// The chance of an actor's next attempt at a proc, before its `chance_rules`.
+    ProcChance {
+        /// Who.
+        of: Subject,
+        /// The proc.
+        proc: ProcId,
     },
     /// The points that an actor's wards can still soak.
     Ward(Subject),
@@ -171,12 +193,15 @@ pub(crate) enum Query {
         /// The clock.
         clock: ClockId,
     },
-    /// The damage that an actor's ledger credits to another and to what that one owns.
+    /// What an actor's ledger credits to another and to what that one owns.
     Contributed {
         /// The contributor.
         of: Subject,
         /// Whose ledger.
         to: Subject,
+        /// Which column of it.
+        #[schema(default = "Damage")]
+        part: LedgerPart,
     },
     /// The current tick.
     Tick,
@@ -279,6 +304,9 @@ impl Query {
             | Self::Tags { of, .. }
             | Self::Stacks { of, .. }
             | Self::TicksLeft { of, .. }
+            | Self::ChargesLeft { of, .. }
+            | Self::IsActive { of, .. }
+            | Self::ProcChance { of, .. }
             | Self::Ward(of)
             | Self::Present(of)
             | Self::IsAlive(of)
@@ -296,7 +324,7 @@ impl Query {
             | Self::Distance { from: a, to: b }
             | Self::Facing { of: a, towards: b, .. }
             | Self::Sees { of: a, towards: b }
-            | Self::Contributed { of: a, to: b } => (Some(a), Some(b)),
+            | Self::Contributed { of: a, to: b, .. } => (Some(a), Some(b)),
             _ => (None, None),
         };
         first.into_iter().chain(second)
@@ -307,6 +335,7 @@ impl Query {
         matches!(
             self,
             Self::TicksLeft { .. }
+                | Self::ProcChance { .. }
                 | Self::Regards { .. }
                 | Self::Distance { .. }
                 | Self::Facing { .. }
@@ -357,6 +386,23 @@ impl Vocabulary for Query {
     fn used(&self, span: &Span, cx: &mut Decoder<'_>) {
         if let Self::Stat { stat, part, .. } = self {
             StatDef::check_part(*stat, *part, span, cx);
+        }
+        // These three run formulas of their own, which must not lead back to any of them.
+        let runs_formulas = matches!(
+            self,
+            Self::Charges { .. } | Self::ChargesLeft { .. } | Self::ProcChance { .. }
+        );
+        let mut path = cx.path().split_once('#').map_or("", |(_, path)| path).rsplit('.');
+        let is_run_by_one =
+            path.clone().any(|step| ["ability_modifiers", "chance"].contains(&step))
+                || (path.next() == Some("count") && path.any(|step| step == "removal"));
+        if runs_formulas && is_run_by_one {
+            let fault = Diagnostic::error(
+                Code::Cycle,
+                span,
+                "this could depend on the number that it is part of",
+            );
+            cx.report(fault.help("read a stat or an effect's stacks instead"));
         }
         if let Some(readings) = &mut cx.shared::<Readings>().0
             && readings.iter().all(|(_, known)| known != self)

@@ -318,6 +318,8 @@ impl<'a> Scope<'a> {
     pub(crate) fn moment(&self) -> Moment {
         let Frame { cast, tags, outcome, .. } = *self.frame;
         let cast = Cast { credit: self.credit(), ..cast };
-        Moment { cast, values: self.entries().collect(), tags: tags.into(), outcome }
+        let portions = self.frame.hit.map_or(&[][..], |hit| hit.portions).iter();
+        let tags = tags.iter().chain(portions.flat_map(|it| &self.view.rules[it.element].tags));
+        Moment { cast, values: self.entries().collect(), tags: tags.copied().collect(), outcome }
     }
 }

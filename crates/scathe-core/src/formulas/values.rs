@@ -149,6 +149,13 @@ impl Declarations {
         values
     }
 
+    /// Works out again those of `values` that were neither `given` nor rolled.
+    pub(crate) fn refresh(&self, given: &Values, scope: &Scope<'_>, values: &mut Values) {
+        let derived =
+            self.0.iter().filter(|(_, key, number)| given.at(*key).is_none() && number.is_pure());
+        derived.for_each(|(_, key, number)| values.set(*key, number.value(scope)));
+    }
+
     /// Refuses a value that is not declared here, which nothing would read.
     #[inline]
     pub(crate) fn admit(&self, given: &Values) -> Result<(), Refusal> {

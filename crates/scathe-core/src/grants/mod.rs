@@ -220,8 +220,8 @@ pub(crate) fn issue(sim: &mut Sim<'_>, actor: ActorId) -> GrantId {
 pub(crate) fn give(sim: &mut Sim<'_>, actor: ActorId, mut held: Held) {
     let grants = held.origin.grants(sim.rules);
     held.interest = grants.interest(sim.rules);
-    let rank = held.origin.rank();
-    let at = sim.state.held.rows(actor).partition_point(|other| other.origin.rank() <= rank);
+    let place = |held: &Held| (held.origin.rank(), held.grant);
+    let at = sim.state.held.rows(actor).partition_point(|other| place(other) <= place(&held));
     sim.state.held.insert(actor, at, held);
     sim.take_interest(actor, held.interest);
     grants.tags.iter().for_each(|&tag| tags::grant(sim, actor, tag, held.grant));

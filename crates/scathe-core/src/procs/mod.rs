@@ -7,6 +7,7 @@ mod chance;
 mod def;
 mod gates;
 mod interval;
+mod odds;
 
 use smallvec::SmallVec;
 

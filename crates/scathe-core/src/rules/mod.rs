@@ -88,6 +88,11 @@ impl Rules {
         self.0.settings.tick_rate
     }
 
+    /// How many ticks back a [`Host`](crate::Host) can be asked about bodies.
+    pub fn longest_rewind(&self) -> u32 {
+        self.0.settings.max_rewind().max(self.0.settings.telegraph_grace())
+    }
+
     /// What loaded but looks like a mistake.
     pub fn warnings(&self) -> &Diagnostics {
         &self.0.warnings

@@ -57,8 +57,8 @@ pub(crate) struct Settings {
     /// The most effect instances of any kind on one actor.
     #[schema(default = "256", min = 1)]
     pub effects_per_actor: u16,
-    /// The longest chain of reactions that one command or timer can set off.
-    #[schema(default = "32", min = 1)]
+    /// The longest chain of signals, lists of actions and commands that one command or timer can set off.
+    #[schema(default = "64", min = 1)]
     pub reaction_depth: u16,
     /// The most reactions that one command or timer can set off.
     #[schema(default = "20000", min = 1)]
@@ -158,6 +158,17 @@ impl Settings {
         if cx.record_key() != KEY {
             let help = format!("patch `{KEY}` in a file whose name ends in `.update.ron`");
             cx.invalid(node, "there is only one settings record", help);
+        }
+        for (field, ticks) in
+            [("max_rewind", self.max_rewind()), ("telegraph_grace", self.telegraph_grace())]
+        {
+            if ticks > 10 * u32::from(self.tick_rate) {
+                cx.invalid(
+                    node.at(field),
+                    "a host cannot keep this much history",
+                    "make it at most \"10s\"",
+                );
+            }
         }
         self.global_cooldown.inspect(|cooldown| cooldown.check(1, node.at("global_cooldown"), cx));
     }

@@ -43,8 +43,12 @@ impl View<'_> {
 
     /// Whether `other` is at most `degrees` to either side of where `actor` faces.
     pub(crate) fn faces(&self, actor: ActorId, other: ActorId, degrees: f32) -> Option<bool> {
+        self.faces_point(actor, self.pose(other)?.position, degrees)
+    }
+
+    pub(crate) fn faces_point(&self, actor: ActorId, point: Vec3, degrees: f32) -> Option<bool> {
         let pose = self.pose(actor)?;
-        let toward = (self.pose(other)?.position - pose.position).flat();
+        let toward = (point - pose.position).flat();
         let aside = toward.cross(pose.facing()).length();
         Some(math::atan2(aside, toward.dot(pose.facing())) <= degrees)
     }

@@ -79,9 +79,8 @@ pub(crate) struct ResourceDef {
     /// What it does when its maximum moves.
     #[schema(default = "KeepValue")]
     pub on_max_change: OnMaxChange,
-    /// Where it starts, unless the archetype gives a value.
-    #[schema(default = "Full")]
-    pub starts: Level,
+    /// Where it starts, unless the archetype gives a value. Left out, full, or for a meter empty.
+    starts: Option<Level>,
     /// How it fills by itself.
     pub regen: Option<Drift>,
     /// How it drains by itself.
@@ -157,6 +156,10 @@ pub(crate) enum Setback {
 }
 
 impl ResourceDef {
+    pub(super) fn starts(&self) -> Level {
+        self.starts.unwrap_or(if self.meter.is_some() { Level::Empty } else { Level::Full })
+    }
+
     /// Its drift, and the end that it drifts to.
     #[inline]
     pub(super) fn drift(&self) -> Option<(&Drift, Level)> {
@@ -181,6 +184,21 @@ impl StatDef {
             }
             if resource.regen.is_some() && resource.decay.is_some() {
                 cx.invalid(node.at("resource"), "it both regenerates and decays", "keep one");
+            }
+            if resource.meter.is_some() && resource.starts == Some(Level::Full) {
+                cx.invalid(
+                    node.at("resource").at("starts"),
+                    "a full meter would never fill",
+                    "drop `starts`",
+                );
+            }
+            if self.round.is_some() && resource.on_max_change == OnMaxChange::KeepFraction {
+                let help = "drop `round`, or write `on_max_change: KeepValue`";
+                cx.invalid(
+                    node.at("round"),
+                    "rounding would lose or gain some at each change of its maximum",
+                    help,
+                );
             }
             if self.round.is_some() && resource.drift().is_some() {
                 let help = "drop `round`, or fill it with a periodic effect";

@@ -6,10 +6,11 @@ use scathe_data::{Decoder, Node, Registry, Span, dependency_order};
 
 use super::def::Maximum;
 use super::{StatDef, StatId};
+use crate::effects::InEffect;
 use crate::formulas::{Number, Query, StatPart};
 use crate::grants::Origin;
 use crate::world::View;
-use crate::{ActorId, Subject};
+use crate::{ActorId, ArchetypeId, Subject};
 
 /// A stat's place among the others.
 #[derive(Debug, Default)]
@@ -63,8 +64,9 @@ pub(super) fn note_stat(def: &StatDef, node: &Node, cx: &mut Decoder<'_>) {
 
 /// Notes that a modifier of `stat` keeps `number` up to date.
 pub(super) fn note_modifier(stat: StatId, number: &Number, span: &Span, cx: &mut Decoder<'_>) {
-    // Only an effect's source can be another actor.
-    let may_be_another = |of| is_source(of) && number.is_live();
+    // The source of an effect or of a pet's grant can be another actor. Such links are checked as they are made.
+    let has_source = cx.shared::<InEffect>().0 || cx.path().contains("#owner_grants.");
+    let may_be_another = |of| is_source(of) && has_source;
     let edges = &mut cx.shared::<StatGraph>().edges;
     for (of, read, _) in stats_read(number).filter(|(of, ..)| !may_be_another(*of)) {
         let via = if of == Subject::Owner { Via::Owner } else { Via::Modifier };
@@ -119,21 +121,43 @@ impl StatGraph {
 impl View<'_> {
     /// Whether giving `origin` to `holder` would make a stat depend on itself through `source`.
     pub(crate) fn would_loop(&self, holder: ActorId, origin: Origin, source: ActorId) -> bool {
-        let modifiers = origin.grants(self.rules).modifiers.iter().map(|part| &self.rules[part.0]);
-        let links: Vec<_> = modifiers
-            .flat_map(|def| source_inputs(def).map(|read| ((holder, def.stat.0), (source, read))))
-            .collect();
-        links.iter().any(|&(stat, read)| self.depends(read, stat, &links))
+        self.closes_loop(&self.source_links(holder, origin, source).collect::<Vec<_>>())
     }
 
-    /// Whether making `owner` the owner of `actor` would make a stat depend on itself.
-    pub(crate) fn owner_would_loop(&self, actor: ActorId, owner: ActorId) -> bool {
-        let of_stat = |(stat, def): (StatId, &'_ StatDef)| {
-            let reads = def.links.owner_inputs.iter();
-            reads.map(|&read| ((actor, stat), (owner, read))).collect::<Vec<_>>()
-        };
-        let links: Vec<_> = self.rules.all::<StatDef>().iter().flat_map(of_stat).collect();
-        links.iter().any(|&(stat, read)| self.depends(read, stat, &links))
+    /// Whether making `owner` the owner of `pet`, which need not exist yet, would do so.
+    pub(crate) fn owner_would_loop(
+        &self,
+        pet: ActorId,
+        archetype: ArchetypeId,
+        owner: ActorId,
+    ) -> bool {
+        let mut links: Vec<_> = self.source_links(owner, Origin::Pet(archetype), pet).collect();
+        // Nothing else can be reading an actor that is only about to be spawned.
+        if !links.is_empty() || self.exists(pet) {
+            for (stat, def) in self.rules.all::<StatDef>().iter() {
+                links.extend(
+                    def.links.owner_inputs.iter().map(|&read| ((pet, stat), (owner, read))),
+                );
+            }
+        }
+        self.closes_loop(&links)
+    }
+
+    fn closes_loop(&self, planned: &[(Place, Place)]) -> bool {
+        planned.iter().any(|&(stat, read)| self.depends(read, stat, planned))
+    }
+
+    /// Each stat of `holder` that `origin` keeps up to date from one of `source`, with that one.
+    fn source_links(
+        &self,
+        holder: ActorId,
+        origin: Origin,
+        source: ActorId,
+    ) -> impl Iterator<Item = (Place, Place)> {
+        let modifiers = origin.grants(self.rules).modifiers.iter().map(|part| &self.rules[part.0]);
+        modifiers.flat_map(move |def| {
+            source_inputs(def).map(move |read| ((holder, def.stat.0), (source, read)))
+        })
     }
 
     /// Whether `from` reads `goal` by any path, were the links in `planned` made too.
@@ -153,12 +177,20 @@ impl View<'_> {
             }
             open.extend(planned.iter().filter(|link| link.0 == place).map(|link| link.1));
             // Paused effects count, since they may resume.
-            for instance in self.state.effects.rows(actor) {
-                let Some(source) = self.present(instance.source) else { continue };
-                let defs =
-                    self.rules[instance.effect].modifiers.iter().map(|part| &self.rules[part.0]);
-                let reads = defs.filter(|def| def.stat.0 == stat).flat_map(source_inputs);
-                open.extend(reads.map(|read| (source, read)));
+            let effects = self
+                .state
+                .effects
+                .rows(actor)
+                .iter()
+                .map(|it| (Origin::Effect(it.effect), it.source));
+            let pets =
+                self.state.held.rows(actor).iter().filter(|it| matches!(it.origin, Origin::Pet(_)));
+            for (origin, source) in effects.chain(pets.map(|it| (it.origin, it.source))) {
+                let links = self
+                    .present(source)
+                    .into_iter()
+                    .flat_map(|it| self.source_links(actor, origin, it));
+                open.extend(links.filter(|link| link.0 == place).map(|link| link.1));
             }
         }
         false

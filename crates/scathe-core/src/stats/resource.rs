@@ -16,6 +16,8 @@ pub(crate) struct Drifting {
     pub stat: StatId,
     /// The next tick on which it moves.
     pub moves: Tick,
+    /// Its value before rounding, so that small steps add up in a big pool.
+    exact: f64,
 }
 
 /// A resource whose maximum has moved in the change that is under way.
@@ -77,10 +79,23 @@ pub(crate) fn set_resource(
     value: f32,
     why: Shift,
 ) -> f32 {
+    move_within(sim, actor, stat, value, why, sim.view().maximum(actor, stat))
+}
+
+/// The same for a resource whose maximum was `old_max` until now.
+#[inline]
+fn move_within(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    stat: StatId,
+    value: f32,
+    why: Shift,
+    old_max: f32,
+) -> f32 {
     let (view, def) = (sim.view(), &sim.rules[stat]);
     let Some(resource) = &def.resource else { return 0.0 };
     let (before, after) = (view.stat(actor, stat), view.would_hold(actor, stat, value));
-    let is_full = after == view.maximum(actor, stat);
+    let has_filled = after == view.maximum(actor, stat) && before < old_max && after > before;
     sim.state.sheet.set(actor, stat, after);
     if resource.drift().is_some() {
         start_drift(sim, actor, stat, why.setback.map(|setback| (setback, value - before)));
@@ -91,15 +106,16 @@ pub(crate) fn set_resource(
     refold_dependants(sim, actor, stat);
     sim.touch(actor);
     let cast = || Cast { amount: (after - before).abs(), ..Cast::done_to(actor, why.by) };
-    let signal =
-        |kind| Signal::new(kind, actor, cast()).about(Topic::Resource { stat, before, after });
+    let signal = |kind| {
+        Signal::new(kind, actor, cast()).about(Topic::Resource { stat, before, after, old_max })
+    };
     if after < before && why.setback == Some(Setback::Spending) {
         sim.raise(actor, SignalKind::ResourceSpent, signal);
     }
     sim.raise(actor, SignalKind::ResourceMoved, signal);
     if after == def.floor() {
         ran_out(sim, stat, resource, cast());
-    } else if is_full {
+    } else if has_filled {
         filled(sim, stat, resource, cast());
     }
     after - before
@@ -157,8 +173,11 @@ fn start_drift(sim: &mut Sim<'_>, actor: ActorId, stat: StatId, pushed: Option<(
     let frame = Frame::of(Cast::alone(actor));
     let delay = if is_delayed { drift.delay.ticks(&view.scope(&frame)) } else { 0 };
     let moves = sim.state.tick.after(delay).after(1);
-    let row =
-        sim.state.drifting.find_or_push(actor, |row| row.stat == stat, Drifting { stat, moves });
+    let row = sim.state.drifting.find_or_push(
+        actor,
+        |row| row.stat == stat,
+        Drifting { stat, moves, exact: 0.0 },
+    );
     if is_delayed {
         row.moves = moves;
     }
@@ -175,15 +194,23 @@ pub(crate) fn drift(sim: &mut Sim<'_>, actor: ActorId) {
     let now = sim.state.tick;
     while let Some(row) = sim.state.drifting.find_mut(actor, |row| row.moves <= now) {
         row.moves = now.after(1);
-        let (stat, view) = (row.stat, sim.view());
+        let (Drifting { stat, exact, .. }, view) = (*row, sim.view());
         let Some((drift, rest)) = sim.rules[stat].resource.as_ref().and_then(|def| def.drift())
         else {
             sim.state.drifting.take(actor, |row| row.stat == stat);
             continue;
         };
         let rate = drift.per_second.value(&view.scope(&Frame::of(Cast::alone(actor))));
-        let step = math::max(rate, 0.0) / f32::from(sim.rules.tick_rate());
-        let value = view.stat(actor, stat) + if rest == Level::Full { step } else { -step };
+        let step = f64::from(math::max(rate, 0.0)) / f64::from(sim.rules.tick_rate());
+        let has = view.stat(actor, stat);
+        let exact = if exact as f32 == has { exact } else { has.into() };
+        let exact = if rest == Level::Full { exact + step } else { exact - step };
+        let value = exact as f32;
+        sim.state
+            .drifting
+            .find_mut(actor, |row| row.stat == stat)
+            .into_iter()
+            .for_each(|row| row.exact = exact);
         set_resource(sim, actor, stat, value, Shift::default());
     }
 }
@@ -208,10 +235,12 @@ pub(crate) fn settle_resized(sim: &mut Sim<'_>, Resized { actor, stat, old_max }
             (f64::from(value) * f64::from(max) / f64::from(old_max)) as f32
         }
         // No share of nothing can be known, so it starts afresh.
-        OnMaxChange::KeepFraction if view.is_alive(actor) => view.at(actor, stat, resource.starts),
+        OnMaxChange::KeepFraction if view.is_alive(actor) => {
+            view.at(actor, stat, resource.starts())
+        }
         _ => value,
     };
-    set_resource(sim, actor, stat, value, Shift::default());
+    move_within(sim, actor, stat, value, Shift::default(), old_max);
 }
 
 /// Gives each resource of a new actor its first value: `given`, its archetype's, or the usual.
@@ -222,7 +251,7 @@ pub(crate) fn fill(sim: &mut Sim<'_>, actor: ActorId, given: &[(StatId, f32)]) {
         let own = given.iter().find(|(own, _)| *own == stat).map(|(_, value)| value);
         let own = own.or_else(|| view.archetype(actor)?.stats.get(&stat)).copied();
         let value =
-            view.would_hold(actor, stat, own.unwrap_or(view.at(actor, stat, resource.starts)));
+            view.would_hold(actor, stat, own.unwrap_or(view.at(actor, stat, resource.starts())));
         sim.state.sheet.set(actor, stat, value);
         refold_dependants(sim, actor, stat);
         start_drift(sim, actor, stat, None);

@@ -83,6 +83,11 @@ impl Fine {
         if self == Self::NEVER { self } else { Self(self.0.saturating_sub(length.0)) }
     }
 
+    /// This length at `rate` times the speed. However fast that is, some time is left.
+    pub(crate) fn hurried(self, rate: f64) -> Self {
+        self.times(1.0 / rate).max(self.min(Self(1)))
+    }
+
     pub(crate) fn times(self, factor: f64) -> Self {
         if self == Self::NEVER { self } else { Self((self.0 as f64 * factor).round() as u64) }
     }

@@ -28,6 +28,8 @@ pub enum Command {
     RevokeTag { actor: ActorId, tag: TagId },
     /// Sets a stat's base for one actor, or with `None` goes back to the usual one.
     SetBase { actor: ActorId, stat: StatId, value: Option<f32> },
+    /// Adds to a stat's base for one actor.
+    ChangeBase { actor: ActorId, stat: StatId, change: f32 },
     /// Adds a modifier. Gives [`Outcome::Grant`].
     AddModifier { actor: ActorId, stat: StatId, op: ModOp, value: f32 },
     /// Gives an actor an ability at a level. Gives [`Outcome::Grant`].
@@ -35,7 +37,7 @@ pub enum Command {
     /// Takes back a modifier or an ability that the game gave.
     Revoke { actor: ActorId, grant: GrantId },
     /// Sets a resource, within its range.
-    SetResource { actor: ActorId, stat: StatId, value: f32 },
+    SetResource { actor: ActorId, stat: StatId, value: f32, by: Option<ActorId> },
     /// Adds to a resource or spends from it, within its range.
     ChangeResource { actor: ActorId, stat: StatId, change: f32, by: Option<ActorId> },
     /// Applies an effect. Gives [`Outcome::Applied`].
@@ -179,6 +181,7 @@ impl Command {
             | GrantTag { actor, .. }
             | RevokeTag { actor, .. }
             | SetBase { actor, .. }
+            | ChangeBase { actor, .. }
             | AddModifier { actor, .. }
             | GrantAbility { actor, .. }
             | Revoke { actor, .. }
@@ -223,6 +226,7 @@ impl Command {
             | Self::PlaceZone(Placing { by, .. })
             | Self::Spawn(Spawn { owner: by, .. })
             | Self::ChangeResource { by, .. }
+            | Self::SetResource { by, .. }
             | Self::Kill { by, .. }
             | Self::Raise { by, .. }
             | Self::DropLoot { by, .. } => by,

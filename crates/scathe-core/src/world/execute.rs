@@ -77,14 +77,14 @@ fn execute_plain(sim: &mut Sim<'_>, command: &Command) -> Result<(), Refusal> {
             rules.check(tag)?;
             Refusal::NotHeld.unless(tags::revoke(sim, actor, tag, GrantId::GAME))?;
         }
-        Command::SetBase { actor, stat, value } => {
-            rules.check_plain_stat(stat)?;
-            Refusal::unless_finite(value.unwrap_or(0.0))?;
-            stats::set_base(sim, actor, stat, value);
+        Command::SetBase { actor, stat, value } => set_base(sim, actor, stat, value)?,
+        Command::ChangeBase { actor, stat, change } => {
+            rules.check(stat)?;
+            set_base(sim, actor, stat, Some(sim.view().base(actor, stat).0 + change))?;
         }
         Command::Revoke { actor, grant } => revoke(sim, actor, grant)?,
-        Command::SetResource { actor, stat, value } => {
-            move_resource(sim, actor, stat, value, |_| value, Shift::default())?
+        Command::SetResource { actor, stat, value, by } => {
+            move_resource(sim, actor, stat, value, |_| value, Shift { by, setback: None })?
         }
         Command::ChangeResource { actor, stat, change, by } => {
             move_resource(
@@ -171,6 +171,18 @@ pub(super) fn add_modifier(
         Modifier { stat, op, standing: Standing::Counts, value, grant, def: None },
     );
     Ok(grant)
+}
+
+fn set_base(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    stat: StatId,
+    value: Option<f32>,
+) -> Result<(), Refusal> {
+    sim.rules.check_plain_stat(stat)?;
+    Refusal::unless_finite(value.unwrap_or(0.0))?;
+    stats::set_base(sim, actor, stat, value);
+    Ok(())
 }
 
 fn grant_ability(

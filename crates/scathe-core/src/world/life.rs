@@ -104,6 +104,10 @@ impl Spawn {
         view.require_any(self.owner)?;
         Refusal::BadNumber.unless(self.place.is_none_or(Vec3::is_sane))?;
         self.record.as_ref().map_or(Ok(()), |record| record.check(view.rules))?;
+        let variants = view.rules[self.archetype].variants.iter().map(|variant| variant.archetype);
+        let would_loop =
+            |it| self.owner.is_some_and(|owner| view.owner_would_loop(ActorId::NOBODY, it, owner));
+        Refusal::Loop.unless(!variants.chain([self.archetype]).any(would_loop))?;
         let has_room = view.state.roster.len() < view.rules.settings().actors as usize;
         Refusal::TooMany.unless(
             has_room && self.owner.is_none_or(|owner| view.owners(owner).count() < MAX_OWNERS),
@@ -239,7 +243,12 @@ pub(super) fn set_owner(
     view.require_any(owner)?;
     if let Some(owner) = owner {
         Refusal::Loop.unless(
-            view.owners(owner).all(|above| above != actor) && !view.owner_would_loop(actor, owner),
+            view.owners(owner).all(|above| above != actor)
+                && !view
+                    .state
+                    .roster
+                    .get(actor)
+                    .is_some_and(|it| view.owner_would_loop(actor, it.archetype, owner)),
         )?;
         Refusal::TooMany.unless(view.owners(owner).count() < MAX_OWNERS)?;
     }
@@ -317,8 +326,9 @@ pub(super) fn bury(sim: &mut Sim<'_>, death: &Moment) {
     effects::end_all(sim, actor, EffectEnd::Died);
     match_pet_grant(sim, actor);
     regrant(sim, actor);
+    let credit = death.cast.credit.filter(|_| def.credits_killer);
     let last_deed =
-        Moment { cast: Cast { agent: Some(actor), credit: None, ..death.cast }, ..death.clone() };
+        Moment { cast: Cast { agent: Some(actor), credit, ..death.cast }, ..death.clone() };
     def.actions.inspect(|&actions| sim.work.act(actions, last_deed));
     match lasts {
         Some(0) => sim.work.finally(Intent::Do(Command::Despawn { actor })),

@@ -121,10 +121,14 @@ impl<'a> Sim<'a> {
                 && (lineage.depth > settings.reaction_depth || self.reactions > settings.reactions)
             {
                 self.report_cut();
+                // The end of an effect is never cut, though the procs that would answer are.
+                if let Intent::Hear(signal) = intent {
+                    effects::hear(self, &signal);
+                }
             } else {
                 self.perform(intent);
-                self.draws.commit(self.state);
             }
+            self.draws.commit(self.state);
         }
         self.work.staged.clear();
         (self.reactions, self.is_cut) = (0, false);
@@ -231,7 +235,7 @@ impl<'a> Sim<'a> {
         signal: impl FnOnce(SignalKind) -> Signal,
     ) {
         if self.view().interest(actor).has(Interest::signals(kind)) {
-            self.work.finally(Intent::Hear(signal(kind)));
+            self.work.tell(signal(kind));
         }
     }
 

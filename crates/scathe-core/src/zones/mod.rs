@@ -4,6 +4,7 @@ mod def;
 mod placing;
 mod watch;
 
+use scathe_data::Schema;
 use serde::{Deserialize, Serialize};
 
 pub use def::{ZoneDef, ZoneId};
@@ -35,7 +36,7 @@ pub(crate) struct Zone {
 }
 
 /// Where a zone stands in its round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ZonePhase {
     /// It is harmless, or not yet armed.
