@@ -13,7 +13,7 @@ use crate::grants::{self, GrantId, Origin};
 use crate::world::{Attempt, Denial, Sim, View};
 use crate::{
     AbilityId, ActorId, Cause, EffectFilter, EventKind, MeansUse, Refusal, Tick, Values, Vec3,
-    effects, tags,
+    effects, items, tags,
 };
 
 /// A request to start an ability.
@@ -214,8 +214,9 @@ pub(super) fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
     }
 
     let view = sim.view();
-    let target = request.target.filter(|_| !matches!(def.targeting, Targeting::Aim));
-    let point = request.point.or_else(|| {
+    let follows_view = matches!(def.targeting, Targeting::Aim);
+    let target = request.target.filter(|_| !follows_view);
+    let point = request.point.filter(|_| !follows_view).or_else(|| {
         view.position(target).filter(|_| matches!(def.targeting, Targeting::Point { .. }))
     });
     let wielding = view.wielding(actor, ability, request.granted_as());
@@ -279,6 +280,7 @@ pub(super) fn commit(sim: &mut Sim<'_>, actor: ActorId, run: &mut Run) -> Result
             .for_each(|it| effects::arm(sim, actor, it, run.level, crate::stats::Fold::EMPTY));
         run.throws =
             run.wielding.means.is_some_and(|means| rules[means].usage() == MeansUse::Throw);
+        run.wielding.slot.filter(|_| run.throws).inspect(|&slot| items::throw(sim, actor, slot));
     }
     Ok(())
 }

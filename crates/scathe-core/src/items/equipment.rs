@@ -16,6 +16,8 @@ pub(crate) struct Worn {
     pub item: ItemId,
     pub count: u32,
     pub grant: GrantId,
+    /// How many of those are being thrown, and so are spent whatever becomes of the rest.
+    thrown: u32,
 }
 
 impl View<'_> {
@@ -55,7 +57,7 @@ pub(crate) fn put_on(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId, stack: &It
     take_off(sim, actor, slot);
     let grant = grants::issue(sim, actor);
     let at = sim.state.worn.rows(actor).partition_point(|worn| worn.slot < slot);
-    sim.state.worn.insert(actor, at, Worn { slot, item, count: stack.count, grant });
+    sim.state.worn.insert(actor, at, Worn { slot, item, count: stack.count, grant, thrown: 0 });
     sim.state.store_stack(actor, grant, stack);
     let values =
         rules[item].values.complete(&stack.values(), &sim.view().scope(&Frame::of(Cast::NOBODY)));
@@ -87,19 +89,27 @@ pub(crate) fn unequip(
 
 fn take_off(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId) -> Option<ItemStack> {
     let worn = sim.state.worn.take(actor, |worn| worn.slot == slot)?;
-    let stack = sim.view().worn_stack(actor, worn);
+    let count = worn.count.saturating_sub(worn.thrown);
+    let stack = sim.view().worn_stack(actor, Worn { count, ..worn });
     grants::revoke_all(sim, actor, |held| held.origin.slot() == Some(slot));
     sim.state.drop_stack(actor, worn.grant);
     sim.state.drop_values(actor, worn.grant);
     sim.state.coatings.retain(actor, |coating| coating.slot != slot);
     sim.emit(EventKind::Unequipped { actor, slot, item: worn.item });
-    Some(stack)
+    (count > 0).then_some(stack)
 }
 
-/// Takes one from the stack in a slot.
+/// Marks one of the stack in a slot as spent. It stays until [`use_up`].
+pub(crate) fn throw(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId) {
+    if let Some(worn) = sim.state.worn.find_mut(actor, |worn| worn.slot == slot) {
+        worn.thrown = worn.thrown.saturating_add(1);
+    }
+}
+
+/// Takes what has been thrown from the stack in a slot.
 pub(crate) fn use_up(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId) {
     match sim.state.worn.find_mut(actor, |worn| worn.slot == slot) {
-        Some(worn) if worn.count > 1 => worn.count -= 1,
+        Some(worn) if worn.count > worn.thrown => worn.count -= std::mem::take(&mut worn.thrown),
         _ => drop(unequip(sim, actor, slot)),
     }
 }

@@ -6,7 +6,7 @@ mod means;
 mod stack;
 
 pub use def::{EnchantmentDef, EnchantmentId, ItemDef, ItemId, SetDef, SetId, SlotDef, SlotId};
-pub(crate) use equipment::{Worn, check_fit, equip, put_on, unequip, use_up};
+pub(crate) use equipment::{Worn, check_fit, equip, put_on, throw, unequip, use_up};
 pub(crate) use means::{Coating, use_item, wear_coating};
 pub use means::{ItemUse, MeansDef, MeansId, MeansUse};
 pub use stack::{ItemStack, NoteDef, NoteId};
