@@ -39,6 +39,10 @@ impl Schema for Relations {
     fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
         let relations = match &node.value {
             _ if node.is_bare("Any") || node.as_str() == Some("any") => return Some(Self::ANY),
+            // Shorthand has only text to write a relation with.
+            Value::Text(_) if node.as_str() == Some("friendly") => vec![Relation::Friendly],
+            Value::Text(_) if node.as_str() == Some("neutral") => vec![Relation::Neutral],
+            Value::Text(_) if node.as_str() == Some("hostile") => vec![Relation::Hostile],
             Value::List(_) => Vec::<Relation>::decode(node, cx)?,
             _ => vec![Relation::decode(node, cx)?],
         };
@@ -153,10 +157,17 @@ impl View<'_> {
     /// Whether `target` passes a filter of `doer`'s. What nobody does regards everybody as an enemy.
     #[inline]
     pub(crate) fn passes(&self, doer: Option<ActorId>, target: ActorId, filter: Relations) -> bool {
-        match self.present(doer) {
+        match self.present(doer).filter(|&doer| !self.is_nobodys(doer)) {
             Some(doer) => self.regards(doer, target, filter),
             None => filter.has(Relation::Hostile),
         }
+    }
+
+    /// Whether `actor` is a zone or the like that takes no side.
+    fn is_nobodys(&self, actor: ActorId) -> bool {
+        self.is_placed(actor)
+            && self.credit(actor) == Credit::Actor(actor)
+            && self.faction(actor).is_none()
     }
 }
 

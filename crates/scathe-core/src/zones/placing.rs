@@ -120,6 +120,10 @@ pub(crate) fn place(sim: &mut Sim<'_>, placing: &Placing) -> Result<ActorId, Ref
     };
     let actor = spawn_placed(sim, def.archetype, by, durable, placement)?;
     sim.state.zones.set(actor, zone);
+    // It stays on its owner's side once that is gone.
+    if let Some(faction) = sim.view().faction(actor) {
+        sim.state.factions.set(actor, Some(faction));
+    }
     sim.state.hold_values(actor, GrantId::BIRTH, &values);
     def.cue.inspect(|&cue| cues::play(sim, Cue::new(cue).by(by).on(actor), CuePhase::Start));
     watch::look(sim, actor);

@@ -72,7 +72,7 @@ pub(super) fn keep_aura(sim: &mut Sim<'_>, actor: ActorId, zone: &Zone, inside: 
         view.is_alive(body.actor)
             && !view.is_placed(body.actor)
             && !(aura.excludes_owner && owner == Some(body.actor))
-            && view.regards(actor, body.actor, aura.filter)
+            && view.passes(Some(actor), body.actor, aura.filter)
             && view.matches(body.actor, &aura.tags)
     }));
     let linger = aura.linger.ticks(&view.scope(&frame));
