@@ -1,6 +1,6 @@
 //! What loading checks of an ability beyond the types of its fields.
 
-use scathe_data::{Code, Decoder, Node};
+use scathe_data::{Code, Decoder, Diagnostic, Node};
 
 use super::def::Targeting;
 use super::input::InputCommand;
@@ -9,7 +9,7 @@ use super::{AbilityDef, Predict};
 use crate::effects::Lifetime;
 use crate::formulas::Assignments;
 use crate::rules::Settings;
-use crate::{FieldKind, StatDef};
+use crate::{FieldKind, MeansDef, MeansUse, StatDef};
 
 pub(super) fn ability(def: &mut AbilityDef, node: &Node, cx: &mut Decoder<'_>) {
     def.own_id = cx.catalog().keys().id(cx.record_key());
@@ -46,6 +46,12 @@ pub(super) fn ability(def: &mut AbilityDef, node: &Node, cx: &mut Decoder<'_>) {
         }
     }
     check_input(def, node, cx);
+    check_means(def, node, cx);
+    if def.blocked.is_none() && def.root.any(&NodeKind::stops_on_blocking_tags) {
+        let fault =
+            Diagnostic::warning(Code::Invalid, &node.at("root").span, "no tags can stop this dash");
+        cx.report(fault.help("give `TagMatch` some `stop_tags`, or the ability `blocked`"));
+    }
     if def.predict == Some(Predict::Local) {
         check_predictable(def, node, cx);
     }
@@ -121,6 +127,14 @@ fn check_input(def: &AbilityDef, node: &Node, cx: &mut Decoder<'_>) {
     }
 }
 
+fn check_means(def: &AbilityDef, node: &Node, cx: &mut Decoder<'_>) {
+    let usage = def.means().and_then(|means| cx.record(means)).map(MeansDef::usage);
+    if matches!(usage, Some(MeansUse::Coat | MeansUse::Dose | MeansUse::Set)) {
+        let help = "put this means on an item, or use `Strike`, `Throw`, `Shoot` or `Cast`";
+        cx.invalid(node.at("means").at("use"), "only an item can be used in this way", help);
+    }
+}
+
 fn check_predictable(def: &AbilityDef, node: &Node, cx: &mut Decoder<'_>) {
     let lengths = def.cooldown.iter().chain(&def.shared_cooldowns).filter_map(|it| cx.record(it.0));
     if lengths
@@ -161,7 +175,7 @@ pub(super) fn node(kind: &NodeKind, node: &Node, cx: &mut Decoder<'_>) {
         NodeKind::Repeat { until: Some(Until::First(_)), .. } => {
             ("a `Repeat` has no first child", "write `All`, `Any` or `Released`")
         }
-        NodeKind::Repeat { count: None, body, .. } if !body.any(&NodeKind::takes_time) => {
+        NodeKind::Repeat { count: None, body, .. } if !body.any(&|it| it.takes_time(cx)) => {
             ("a `Repeat` with no count must wait", "add a `Wait` to its body, or give it a `count`")
         }
         NodeKind::WaitTags { query, .. } if query.is_empty() => {
@@ -213,14 +227,19 @@ pub(super) fn node(kind: &NodeKind, node: &Node, cx: &mut Decoder<'_>) {
 }
 
 impl NodeKind {
+    fn stops_on_blocking_tags(&self) -> bool {
+        let (Self::Dash(dash) | Self::Leap(dash)) = self else { return false };
+        dash.stop.contains(&DashStop::TagMatch) && dash.stop_tags.is_none()
+    }
+
     /// Whether it can be still running on a later tick.
-    fn takes_time(&self) -> bool {
+    fn takes_time(&self, cx: &Decoder<'_>) -> bool {
         match self {
             Self::Wait { ticks } => ticks.fixed() != Some(0),
+            Self::OneShot(play) => cx.record(play.0).is_none_or(|play| play.stop_on_end),
             Self::Move { .. }
             | Self::WaitTags { .. }
             | Self::WaitWindow { .. }
-            | Self::OneShot(_)
             | Self::Telegraph(_)
             | Self::SweepVolume(_)
             | Self::Dash(_)

@@ -63,7 +63,7 @@ pub struct AbilityDef {
     /// What happens when it ends in any way, its caster's death aside.
     pub(super) on_end: Option<Actions>,
     /// What players are shown of it.
-    pub(crate) ui: Option<Ui>,
+    ui: Option<AbilityUi>,
     #[schema(skip)]
     pub(super) own_id: Option<AbilityId>,
     #[schema(skip)]
@@ -82,12 +82,19 @@ impl Record for AbilityDef {
     const EXTENDS: bool = true;
 }
 
+/// What players are shown of an ability.
+#[derive(Debug, Schema)]
+struct AbilityUi {
+    #[schema(flatten)]
+    text: Ui,
+}
+
 /// What an ability aims at.
 #[derive(Debug, Schema)]
 pub(super) enum Targeting {
     /// Nothing in particular.
     None,
-    /// Where its caster looks, whatever target it is given.
+    /// Where its caster looks, whatever target or point it is given.
     Aim,
     /// An actor.
     Target {
@@ -163,6 +170,6 @@ impl AbilityDef {
 
     /// What players are shown of it.
     pub fn ui(&self) -> Option<&Ui> {
-        self.ui.as_ref()
+        self.ui.as_ref().map(|ui| &ui.text)
     }
 }

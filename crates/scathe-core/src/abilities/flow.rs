@@ -198,14 +198,15 @@ impl<'s, 'a> Pass<'s, 'a> {
         }
         let all = |bits: u32| bits.count_ones() as usize == children.len();
         let status = match until {
+            // Every child gets to start, however soon another ends.
+            _ if self.has_asked() => Status::Running,
             Until::All | Until::Released if row.mark != 0 => Status::Failed,
             Until::All if all(row.count) => Status::Succeeded,
             Until::Any if row.count != 0 || all(row.mark) => Status::of(row.count != 0),
             Until::First(at) if (row.count | row.mark) >> at & 1 != 0 => {
                 Status::of(row.count >> at & 1 != 0)
             }
-            // Every child gets to start, however short the press.
-            Until::Released if !self.has_asked() => self.wait_until(self.run.releases),
+            Until::Released => self.wait_until(self.run.releases),
             _ => Status::Running,
         };
         if status != Status::Running {
@@ -245,7 +246,15 @@ impl<'s, 'a> Pass<'s, 'a> {
     ) -> Status {
         if row.count == MovePhase::WindUp as u32 {
             if let Some(tell) = tell.filter(|_| row.mark == 0) {
-                row.mark = u32::from(self.poll(tell) != Status::Running);
+                match self.poll(tell) {
+                    Status::Running if self.has_asked() => return Status::Running,
+                    Status::Running => {}
+                    Status::Succeeded => row.mark = 1,
+                    Status::Failed => {
+                        self.run.phase = None;
+                        return Status::Failed;
+                    }
+                }
             }
             if self.wait_until(row.until) == Status::Running {
                 return Status::Running;

@@ -64,7 +64,7 @@ pub(super) enum NodeKind {
     Move {
         /// How long it winds up.
         wind_up: Duration,
-        /// A node that runs meanwhile, such as a telegraph.
+        /// A node that runs meanwhile, such as a telegraph. If it fails, so does the move.
         tell: Option<Box<Step>>,
         /// What it then does.
         strike: Box<Step>,

@@ -1,0 +1,33 @@
+use super::{fault, load};
+
+const ITEMS: &str = r#"[
+    (id: "p:axe", name: Key("p.tools.chopper")),
+    (id: "p:bow"),
+    (id: "p:gems/fire_opal"),
+]"#;
+
+#[test]
+fn a_name_is_its_own_message_or_the_usual_one_or_its_key_in_words() {
+    let rules = load(&[
+        ("data/items/a.ron", ITEMS),
+        ("locales/en/a.ftl", "p-tools-chopper = Old Chopper\np-item-bow-name = Armor Piercer\n"),
+        ("locales/en-GB/a.ftl", "p-item-bow-name = Armour Piercer\n"),
+    ])
+    .unwrap();
+    let names = |language| {
+        ["p:axe", "p:bow", "p:gems/fire_opal"]
+            .map(|key| rules.item_name(language, rules.id(key).unwrap()).unwrap())
+    };
+    assert_eq!(names("en"), ["Old Chopper", "Armor Piercer", "Fire opal"]);
+    assert_eq!(names("en-GB"), ["Old Chopper", "Armour Piercer", "Fire opal"]);
+    assert_eq!(names("fi"), ["Axe", "Bow", "Fire opal"]);
+}
+
+#[test]
+fn a_written_key_is_checked_once_there_are_catalogues() {
+    assert!(load(&[("data/items/a.ron", ITEMS)]).is_ok());
+    assert_eq!(
+        fault(&[("data/items/a.ron", ITEMS), ("locales/en/a.ftl", "p-tools-choper = Chopper\n")]),
+        "no catalogue has the message `p-tools-chopper`"
+    );
+}
