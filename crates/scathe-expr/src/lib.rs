@@ -26,5 +26,6 @@ pub use curve::CurveDef;
 pub use lower::Limits;
 pub use named::{FormulaDef, check_named_formulas};
 pub use program::{Environment, Program};
+pub use shorthand::comparison;
 pub use typed::notation;
 pub use vocabulary::{CHANCE, Context, Vocabulary};

@@ -166,3 +166,38 @@ impl<Q: Vocabulary> Parser<'_, '_, '_, Q> {
         self.lowering.fail(Code::Syntax, &self.span(), message, &help)
     }
 }
+
+/// The left side, the operator and the right side of shorthand that is, as a whole, a comparison.
+///
+/// ```
+/// assert_eq!(scathe_expr::comparison("1 + 2 >= (3 < 4)"), Some(("1 + 2", ">=", "(3 < 4)")));
+/// assert_eq!(scathe_expr::comparison("1 < 2 == 3 < 4"), Some(("1 < 2", "==", "3 < 4")));
+/// assert_eq!(scathe_expr::comparison("1 < 2 && 3 < 4"), None);
+/// ```
+pub fn comparison(shorthand: &str) -> Option<(&str, &str, &str)> {
+    let (mut depth, mut passed) = (0_usize, 0);
+    let mut loosest: Option<(u8, Range<usize>)> = None;
+    loop {
+        let (token, at) = next_token(shorthand, passed);
+        passed = at.end;
+        match token {
+            Token::End => break,
+            Token::Symbol("(") => depth += 1,
+            Token::Symbol(")") => depth = depth.checked_sub(1)?,
+            Token::Symbol("?" | "??") if depth == 0 => return None,
+            Token::Symbol(symbol) if depth == 0 => {
+                if let Some(&(_, precedence, _)) = INFIX.iter().find(|infix| infix.0 == symbol)
+                    && loosest.as_ref().is_none_or(|(least, _)| precedence <= *least)
+                {
+                    loosest = Some((precedence, at));
+                }
+            }
+            _ => {}
+        }
+    }
+    let (_, at) = loosest?;
+    let symbol = &shorthand[at.clone()];
+    ["==", "!=", "<", "<=", ">", ">="]
+        .contains(&symbol)
+        .then(|| (shorthand[..at.start].trim(), symbol, shorthand[at.end..].trim()))
+}

@@ -1,0 +1,30 @@
+//! Scenarios: scripted fights on the arena, which test content and print a combat log.
+//!
+//! ```
+//! use scathe_core::data::Source;
+//! use scathe_core::{Pack, Rules};
+//! use scathe_lab::Scenario;
+//!
+//! let pack = Pack::new("duel")
+//!     .with("pack.ron", r#"(id: "duel", version: "0.1.0", format: 1)"#)
+//!     .with("data/damage_types/cut.ron", r#"(id: "duel:cut")"#)
+//!     .with("data/archetypes/boar.ron", r#"(id: "duel:boar", stats: {"core:armour": 25})"#);
+//! let text = r#"Scenario(
+//!     actors: [(name: "boar", archetype: "duel:boar")],
+//!     script: [Hit("boar", ("duel:cut", 10)), ExpectHit(health_lost: 8)],
+//! )"#;
+//!
+//! let scenario = Scenario::read(&Rules::from_packs([pack])?, &Source::new("cut.ron", text))?;
+//! let run = scenario.run();
+//! assert!(run.passed());
+//! assert!(run.log().any(|line| line.text == "boar takes 8 cut (92/100)"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod journal;
+mod run;
+mod scenario;
+
+pub use journal::{Happening, Line, Wording};
+pub use run::{MAX_HAPPENINGS, Options, Run};
+pub use scenario::{MAX_STEPS, MAX_TICKS, Scenario};

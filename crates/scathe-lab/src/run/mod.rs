@@ -1,0 +1,206 @@
+//! Playing a scenario.
+
+mod cast;
+mod commands;
+mod expect;
+mod fighters;
+mod matching;
+mod recording;
+mod script;
+mod spawning;
+mod staging;
+
+use std::collections::BTreeMap;
+
+use scathe_arena::{Arena, WallId};
+use scathe_core::{ActorId, GrantId, HitTrace, InputId, Tick, Why, World};
+use scathe_data::{Code, Diagnostic, Diagnostics, Span};
+
+pub(crate) use cast::Cast;
+
+use crate::journal::{self, Entry};
+use crate::scenario::Gait;
+use crate::{Happening, Line, Scenario, Wording};
+
+/// The most happenings and attempts that a run keeps. One that has more is stopped.
+pub const MAX_HAPPENINGS: usize = 1_000_000;
+
+/// How to play a scenario.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    seed: Option<u64>,
+    until: Option<Tick>,
+}
+
+impl Options {
+    /// To its end, with its own seed.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// With this seed in place of the scenario's.
+    #[must_use]
+    pub fn seed(self, seed: impl Into<Option<u64>>) -> Self {
+        Self { seed: seed.into(), ..self }
+    }
+
+    /// Only until time would pass this tick. The steps of the tick itself are run.
+    #[must_use]
+    pub fn until(self, tick: impl Into<Option<Tick>>) -> Self {
+        Self { until: tick.into(), ..self }
+    }
+}
+
+/// A scenario that has been played: where it ended, what happened, and what failed.
+pub struct Run<'s> {
+    scenario: &'s Scenario,
+    until: Option<Tick>,
+    world: World,
+    arena: Arena,
+    cast: Cast,
+    /// By the places of their names.
+    walls: Vec<Option<WallId>>,
+    grants: Vec<Option<(ActorId, GrantId)>>,
+    /// How each of the scenario's fighters moves. One that the script steers has `None`.
+    gaits: BTreeMap<ActorId, Option<Gait<'s>>>,
+    hands: BTreeMap<ActorId, Hand>,
+    journal: Vec<Entry>,
+    /// Where in the journal the latest `Mark` stands.
+    mark: usize,
+    /// How many events the present world has given.
+    events_taken: u64,
+    attempts: Vec<Why>,
+    /// For each victim, the hits of the latest tick in which it had any.
+    traces: BTreeMap<ActorId, Vec<HitTrace>>,
+    /// The step under way.
+    step: &'s Span,
+    faults: Vec<Diagnostic>,
+    /// The step during which content was first cut short, until an expectation counts that.
+    uncounted_cut: Option<Diagnostic>,
+}
+
+/// What a player's hands are doing.
+#[derive(Debug, Default)]
+struct Hand {
+    last_frame: Option<Tick>,
+    held: Vec<InputId>,
+}
+
+/// Why a step did not get to its end.
+enum Stop {
+    /// It is at fault, and the script goes on.
+    Fault(Diagnostic),
+    /// The run is over.
+    End,
+}
+
+impl<'s> Run<'s> {
+    pub(crate) fn play(scenario: &'s Scenario, options: Options) -> Self {
+        let Scenario { rules, names, def, span } = scenario;
+        let mut run = Self {
+            scenario,
+            until: options.until,
+            world: World::new(rules, options.seed.unwrap_or(def.seed)),
+            arena: Arena::new(rules),
+            cast: Cast::new(names.actors.len()),
+            walls: vec![None; names.walls.len()],
+            grants: vec![None; names.labels.len()],
+            gaits: BTreeMap::new(),
+            hands: BTreeMap::new(),
+            journal: Vec::new(),
+            mark: 0,
+            events_taken: 0,
+            attempts: Vec::new(),
+            traces: BTreeMap::new(),
+            step: span,
+            faults: Vec::new(),
+            uncounted_cut: None,
+        };
+        run.start_recording();
+        if let Err(Stop::Fault(fault)) = run.set_stage().and_then(|()| run.perform(&def.script)) {
+            run.faults.push(fault);
+        }
+        run.faults.extend(run.uncounted_cut.take());
+        run
+    }
+
+    /// Whether every expectation held and every step could be run.
+    pub fn passed(&self) -> bool {
+        !self.diagnostics().has_errors()
+    }
+
+    /// The failures and the warnings. A step that fails again and again is reported once.
+    pub fn diagnostics(&self) -> Diagnostics {
+        self.faults.iter().cloned().collect()
+    }
+
+    /// The world as it ended.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The arena as it ended.
+    pub fn arena(&self) -> &Arena {
+        &self.arena
+    }
+
+    /// A hash of the world and the arena as they ended, which is the same on every machine.
+    pub fn hash(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64_with_seed(&self.arena.hash().to_le_bytes(), self.world.hash())
+    }
+
+    /// Every actor that there has been, with what the log calls it.
+    pub fn actors(&self) -> impl Iterator<Item = (ActorId, &str)> {
+        self.cast.labelled()
+    }
+
+    /// The actor that a name now stands for, or else the one that the log calls so.
+    pub fn actor(&self, name: &str) -> Option<ActorId> {
+        let named = self.scenario.names.actors.iter().position(|own| own == name);
+        let named = named.and_then(|at| self.cast.actor(crate::scenario::Actor(at)));
+        named.or_else(|| self.actors().find(|(_, label)| *label == name).map(|(actor, _)| actor))
+    }
+
+    /// The combat log, routine lines included.
+    pub fn log(&self) -> impl Iterator<Item = Line> {
+        self.journal.iter().filter_map(|entry| journal::line(entry, self.wording()))
+    }
+
+    /// All that happened, in order.
+    pub fn happenings(&self) -> impl Iterator<Item = Happening<'_>> {
+        let wording = self.wording();
+        let described = self.journal.iter().filter_map(|entry| entry.fields(&self.scenario.rules));
+        described.map(move |(kind, fields)| Happening { kind, fields, wording })
+    }
+
+    /// An actor's attempts and those on it, oldest first.
+    pub fn why(&self, actor: ActorId) -> impl DoubleEndedIterator<Item = &Why> {
+        self.attempts.iter().filter(move |why| why.actor == actor)
+    }
+
+    /// The traces of the hits on an actor, in the latest tick in which there were any.
+    pub fn latest_hits(&self, victim: ActorId) -> &[HitTrace] {
+        self.traces.get(&victim).map_or(&[], Vec::as_slice)
+    }
+
+    /// The words that the log uses.
+    pub fn wording(&self) -> Wording<'_> {
+        Wording { rules: &self.scenario.rules, cast: &self.cast }
+    }
+
+    /// A fault of the step under way.
+    fn fault(&self, code: Code, message: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::error(code, self.step, format!("at tick {}, {message}", self.world.tick().0))
+    }
+
+    /// A step that cannot be run as things stand.
+    fn cannot(&self, message: impl std::fmt::Display) -> Stop {
+        Stop::Fault(self.fault(Code::Invalid, message))
+    }
+}
+
+impl std::fmt::Debug for Run<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Run({} at tick {})", self.scenario.file(), self.world.tick().0)
+    }
+}

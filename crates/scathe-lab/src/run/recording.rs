@@ -1,0 +1,118 @@
+//! Taking what the world and the arena have to tell into the journal.
+
+use scathe_core::{ActorId, Attempt, Cause, Event, EventKind, HitTrace, Verdict, Why};
+use scathe_data::{Code, Diagnostic};
+
+use super::Run;
+use crate::journal::{Detail, Entry, Refused, What};
+
+impl Run<'_> {
+    /// Has a new world and arena keep all that the journal needs.
+    pub(super) fn start_recording(&mut self) {
+        self.world.start_tracing();
+        self.arena.keep_requests();
+        self.events_taken = 0;
+    }
+
+    /// Has the arena answer the last command, and records all that came of both.
+    pub(super) fn settle(&mut self) {
+        self.arena.serve(&mut self.world);
+        self.record();
+    }
+
+    pub(super) fn record(&mut self) {
+        let (start, mut events, mut requests) = (self.journal.len(), Vec::new(), Vec::new());
+        self.world.take_events(&mut events);
+        self.arena.take_requests(&mut requests);
+        let traces = self.world.take_traces();
+        let mut refused_hits: Vec<_> =
+            traces.iter().filter(|it| matches!(it.report.verdict, Verdict::Refused(_))).collect();
+
+        let mut attempts = self.world.take_attempts().into_iter().peekable();
+        for event in events {
+            while let Some(why) = attempts.next_if(|why| why.events_before <= self.events_taken) {
+                self.record_attempt(why, &mut refused_hits);
+            }
+            self.record_event(event);
+        }
+        attempts.for_each(|why| self.record_attempt(why, &mut refused_hits));
+        for request in requests {
+            self.note(request.cause, What::Request(request));
+        }
+        self.record_health(start);
+
+        for trace in traces {
+            let latest = self.traces.entry(trace.report.target).or_default();
+            latest.retain(|earlier| earlier.tick == trace.tick);
+            latest.push(trace);
+        }
+    }
+
+    /// Adds an entry at the present tick.
+    pub(super) fn note(&mut self, cause: Cause, what: What) {
+        self.journal.push(Entry { tick: self.world.tick(), cause, what, detail: Detail::None });
+    }
+
+    fn record_event(&mut self, Event { tick, cause, kind, .. }: Event) {
+        self.events_taken += 1;
+        let mut detail = Detail::None;
+        match &kind {
+            &EventKind::Spawned { actor, archetype, .. } => {
+                self.cast.enter(actor, archetype, &self.world);
+            }
+            EventKind::Cue { cue, .. } => {
+                let players = self.cast.players.iter().copied();
+                let reached = players.filter(|&it| self.world.reaches(cue, it, &self.arena));
+                detail = Detail::Reaches(reached.collect());
+            }
+            EventKind::Cut if self.uncounted_cut.is_none() => {
+                let message = format!("at tick {}, content fed on itself and was cut short", tick.0);
+                let help = "break the loop, or if it is meant, count it with `ExpectCount(Cut, ..)`";
+                let warning = Diagnostic::warning(Code::Limit, self.step, message).help(help);
+                self.uncounted_cut = Some(warning);
+            }
+            _ => {}
+        }
+        self.journal.push(Entry { tick, cause, what: What::Event(kind), detail });
+    }
+
+    fn record_attempt(&mut self, why: Why, refused_hits: &mut Vec<&HitTrace>) {
+        self.attempts.push(why);
+        let Why { tick, actor, attempt, refusal: Some(reason), numbers, .. } = why else { return };
+        let mut add = |what| {
+            self.journal.push(Entry { tick, cause: Cause::Command, what, detail: Detail::None });
+        };
+        if let Attempt::Hit(_) = attempt
+            && let Some(at) = refused_hits.iter().position(|hit| hit.report.target == actor)
+        {
+            add(What::Event(EventKind::Hit(refused_hits.remove(at).report.clone())));
+        }
+        add(What::Refused(Refused { actor: Some(actor), attempt, reason, numbers, step: None }));
+    }
+
+    /// Adds each actor's health to its last hit or heal since `start`, when that is what it left.
+    fn record_health(&mut self, start: usize) {
+        let mut seen: Vec<ActorId> = Vec::new();
+        for entry in self.journal[start..].iter_mut().rev() {
+            let (target, resource) = match &entry.what {
+                What::Event(EventKind::Hit(hit)) if hit.verdict == Verdict::Landed => {
+                    (hit.target, None)
+                }
+                What::Event(EventKind::Healed(healed)) => (healed.target, Some(healed.resource)),
+                &What::Event(EventKind::Revived { actor, .. }) => {
+                    seen.push(actor);
+                    continue;
+                }
+                _ => continue,
+            };
+            let Ok(actor) = self.world.actor(target) else { continue };
+            let health = actor.health_stat().filter(|&it| resource.is_none_or(|own| own == it));
+            if let Some(health) = health.filter(|_| !seen.contains(&target))
+                && let (Ok(now), Ok(most)) = (actor.stat(health), actor.maximum(health))
+            {
+                seen.push(target);
+                entry.detail = Detail::Health(now, most);
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The order of a script, and the passing of time.
+
+use scathe_arena::Arena;
+use scathe_core::World;
+use scathe_data::Code;
+
+use super::{MAX_HAPPENINGS, Run, Stop};
+use crate::scenario::{Claim, Flow, Step, StepKind};
+
+impl<'s> Run<'s> {
+    /// Runs steps. It fails only with [`Stop::End`].
+    pub(super) fn perform(&mut self, steps: &'s [Step]) -> Result<(), Stop> {
+        for step in steps {
+            self.step = &step.span;
+            let outcome = match &step.kind {
+                StepKind::Command(command) => self.command(command).map(drop),
+                StepKind::Staging(staging) => self.stage(staging),
+                StepKind::Flow(flow) => self.flow(flow),
+                StepKind::Expectation(expectation) => self.expect(expectation),
+            };
+            match outcome {
+                Ok(()) => self.check_room()?,
+                Err(Stop::End) => return Err(Stop::End),
+                Err(Stop::Fault(fault)) => {
+                    if !self.faults.iter().any(|it| it.span().bytes() == fault.span().bytes()) {
+                        self.faults.push(fault);
+                    }
+                    self.check_room()?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn flow(&mut self, flow: &'s Flow) -> Result<(), Stop> {
+        match flow {
+            Flow::Wait { ticks } => (0..ticks.0).try_for_each(|_| self.tick()),
+            Flow::WaitUntil { condition, timeout } => self.wait_until(condition, timeout.0),
+            Flow::Repeat { count, steps } => (0..*count).try_for_each(|_| self.perform(steps)),
+            Flow::SaveAndLoad => self.save_and_load(),
+            Flow::Mark => {
+                self.mark = self.journal.len();
+                Ok(())
+            }
+            Flow::Name(name) => self.name_newest(name),
+        }
+    }
+
+    fn wait_until(&mut self, condition: &Claim, timeout: u32) -> Result<(), Stop> {
+        for _ in 0..timeout {
+            if self.value(&condition.formula) != 0.0 {
+                return Ok(());
+            }
+            self.tick()?;
+        }
+        self.expect_true(condition, "the time has run out and ")
+    }
+
+    fn tick(&mut self) -> Result<(), Stop> {
+        if self.until.is_some_and(|until| self.world.tick() >= until) {
+            return Err(Stop::End);
+        }
+        self.steer_fighters()?;
+        self.arena.step(&mut self.world);
+        self.record();
+        self.check_room()
+    }
+
+    fn check_room(&mut self) -> Result<(), Stop> {
+        if self.journal.len().max(self.attempts.len()) <= MAX_HAPPENINGS {
+            return Ok(());
+        }
+        let message = format!("more than {MAX_HAPPENINGS} things have happened");
+        self.faults.push(self.fault(Code::Limit, message).help("make the scenario shorter"));
+        Err(Stop::End)
+    }
+
+    fn save_and_load(&mut self) -> Result<(), Stop> {
+        let (rules, before) = (&self.scenario.rules, self.hash());
+        let world = World::load(rules, &self.world.save()).map_err(|error| self.cannot(error))?;
+        let arena = Arena::load(rules, &self.arena.save()).map_err(|error| self.cannot(error))?;
+        (self.world, self.arena) = (world, arena);
+        self.start_recording();
+        if self.hash() == before { Ok(()) } else { Err(self.cannot("saving changed the state")) }
+    }
+}

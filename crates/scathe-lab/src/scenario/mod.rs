@@ -1,0 +1,107 @@
+//! Scenarios as they are written.
+
+mod actor;
+mod amount;
+mod command;
+mod expectation;
+mod names;
+mod pattern;
+mod staging;
+mod step;
+
+use scathe_core::{Pack, Rules};
+use scathe_data::{Code, Decoder, Diagnostic, Diagnostics, Node, Schema, Source, Span};
+
+pub(crate) use actor::{ActorDef, Gait, NameDef};
+pub(crate) use amount::Amount;
+pub(crate) use command::{CommandDef, EffectsDef, HitDef, ItemUseDef, PressDef};
+pub(crate) use expectation::{Claim, Expectation};
+pub(crate) use names::{Actor, Label, Names, Place, Wall};
+pub(crate) use pattern::{Pattern, Want};
+pub(crate) use staging::{PermitDef, Staging, WallDef};
+pub(crate) use step::{Flow, Step, StepKind, Ticks};
+
+use crate::{Options, Run};
+
+/// The most ticks that a scenario may wait for, with every timeout counted in full.
+pub const MAX_TICKS: u64 = 1_000_000;
+
+/// The most steps that a scenario may run, with every repeat counted.
+pub const MAX_STEPS: u64 = 1_000_000;
+
+/// A checked scenario, with the rules that it runs under.
+#[derive(Debug)]
+pub struct Scenario {
+    pub(crate) rules: Rules,
+    pub(crate) names: Names,
+    pub(crate) def: ScenarioDef,
+    pub(crate) span: Span,
+}
+
+/// Actors in the arena, and a script.
+#[derive(Debug, Schema)]
+#[schema(around = Self::around, check = Self::check)]
+pub(crate) struct ScenarioDef {
+    /// Where all chance comes from.
+    #[schema(default = "0")]
+    pub seed: u64,
+    /// Spawned in order at tick 0.
+    pub actors: Vec<ActorDef>,
+    /// Boxes that stop bodies, traces and sight.
+    pub walls: Vec<WallDef>,
+    /// Run in order.
+    #[schema(required)]
+    pub script: Vec<Step>,
+}
+
+impl ScenarioDef {
+    fn around(
+        node: &Node,
+        cx: &mut Decoder<'_>,
+        decode: fn(&Node, &mut Decoder<'_>) -> Option<Self>,
+    ) -> Option<Self> {
+        *cx.shared() = Names::declared_in(node);
+        decode(node, cx)
+    }
+
+    fn check(&mut self, _: &Node, cx: &mut Decoder<'_>) {
+        actor::check_cast(&self.actors, cx);
+        step::check_length(&self.script, cx);
+    }
+}
+
+impl Scenario {
+    /// Reads a scenario that names the keys of `rules`.
+    ///
+    /// # Errors
+    /// Every fault in it.
+    pub fn read(rules: &Rules, source: &Source) -> Result<Self, Diagnostics> {
+        let node = scathe_data::parse(source)?.ok_or_else(|| {
+            Diagnostic::error(Code::Syntax, &source.span(0..0), "this file holds no scenario")
+                .help("write `Scenario(actors: [..], script: [..])`")
+        })?;
+        let names = Names::declared_in(&node);
+        let def = rules.decode(&node, &names.subjects())?;
+        Ok(Self { rules: rules.clone(), names, def, span: node.span })
+    }
+
+    /// The files of a pack's scenarios, in order of path.
+    pub fn sources(pack: &Pack) -> impl Iterator<Item = Result<Source, Diagnostic>> {
+        pack.sources("scenarios", "ron").map(|(_, source)| source)
+    }
+
+    /// The file that it was read from.
+    pub fn file(&self) -> &str {
+        self.span.source().name()
+    }
+
+    /// Plays it to its end.
+    pub fn run(&self) -> Run<'_> {
+        self.run_with(Options::new())
+    }
+
+    /// Plays it with another seed, or only as far as some tick.
+    pub fn run_with(&self, options: Options) -> Run<'_> {
+        Run::play(self, options)
+    }
+}

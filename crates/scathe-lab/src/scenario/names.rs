@@ -1,0 +1,131 @@
+//! The names that a scenario gives to actors, walls and grants.
+
+use scathe_core::Vec3;
+use scathe_data::{Code, Decoder, Node, Schema, Shape, Value, closest, hint};
+
+/// Every name in a scenario. They are gathered before it is decoded, so that a step may use one
+/// that is given further down, and a broken actor does not spoil the steps that name it.
+#[derive(Debug, Default)]
+pub(crate) struct Names {
+    pub actors: Vec<String>,
+    pub walls: Vec<String>,
+    pub labels: Vec<String>,
+}
+
+impl Names {
+    pub(crate) fn declared_in(scenario: &Node) -> Self {
+        let mut names = Self::default();
+        for actor in items(scenario, "actors", 2) {
+            add(&mut names.actors, written(actor, "name", 0));
+        }
+        for wall in items(scenario, "walls", 3) {
+            add(&mut names.walls, written(wall, "name", 2));
+        }
+        names.add_steps(items(scenario, "script", 0));
+        names
+    }
+
+    fn add_steps(&mut self, steps: &[Node]) {
+        for step in steps {
+            match step.name().map_or("", |name| &name.text) {
+                "Spawn" | "Name" => add(&mut self.actors, written(step, "name", 0)),
+                "AddWall" => add(&mut self.walls, written(step, "name", 2)),
+                "AddModifier" => add(&mut self.labels, written(step, "label", 4)),
+                "GrantAbility" => add(&mut self.labels, written(step, "label", 3)),
+                "Repeat" => self.add_steps(items(step, "steps", 1)),
+                "ExpectRefused" => {
+                    self.add_steps(written(step, "command", 0).map_or(&[], std::slice::from_ref));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The actors' names, as formulas take them.
+    pub(crate) fn subjects(&self) -> Vec<&str> {
+        self.actors.iter().map(String::as_str).collect()
+    }
+}
+
+fn add(names: &mut Vec<String>, node: Option<&Node>) {
+    let name = node.and_then(Node::as_str).filter(|name| !names.iter().any(|own| own == name));
+    names.extend(name.map(str::to_owned));
+}
+
+/// The value of a field, however it is written: by name, misspelt, or at its `position`.
+fn written<'n>(record: &'n Node, field: &str, position: usize) -> Option<&'n Node> {
+    match &record.value {
+        Value::Record(_, fields) => record.field(field).or_else(|| {
+            let meant = fields.iter().find(|it| closest(&it.name.text, [field]).is_some());
+            meant.map(|it| &it.value)
+        }),
+        Value::Tuple(_, items) => match &items[..] {
+            [inner] if inner.name().is_none() && inner.as_str().is_none() => {
+                written(inner, field, position).or(items.get(position))
+            }
+            _ => items.get(position),
+        },
+        _ => None,
+    }
+}
+
+fn items<'n>(record: &'n Node, field: &str, position: usize) -> &'n [Node] {
+    match written(record, field, position).map(|list| &list.value) {
+        Some(Value::List(items)) => items,
+        _ => &[],
+    }
+}
+
+macro_rules! named {
+    ($($(#[$doc:meta])* $type:ident: $list:ident, $noun:literal, $shape:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) struct $type(pub usize);
+
+        impl Schema for $type {
+            fn shape() -> Shape {
+                Shape::Form { name: $shape, written: "its name in double quotes" }
+            }
+
+            fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+                let Some(name) = node.as_str() else { return cx.wrong_type(node, &Self::shape()) };
+                let known = &cx.shared::<Names>().$list;
+                if let Some(at) = known.iter().position(|own| own == name) {
+                    return Some(Self(at));
+                }
+                let help = hint(name, known.iter().map(String::as_str));
+                cx.fail(Code::UnknownName, node, format!("no {} is called `{name}`", $noun), help)
+            }
+        }
+    )*};
+}
+
+named! {
+    /// An actor, by its place in [`Names::actors`].
+    Actor: actors, "actor", "an actor's name";
+    /// A wall, by its place in [`Names::walls`].
+    Wall: walls, "wall", "a wall's name";
+    /// A grant, by its place in [`Names::labels`].
+    Label: labels, "grant", "a label";
+}
+
+/// A point, or wherever an actor is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place {
+    Point(Vec3),
+    Of(Actor),
+}
+
+impl Schema for Place {
+    fn shape() -> Shape {
+        Shape::Form { name: "a place", written: "a point such as `(0, 0, 2)`, or an actor's name" }
+    }
+
+    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        match node.value {
+            Value::Text(_) => Actor::decode(node, cx).map(Self::Of),
+            Value::Tuple(None, _) => Vec3::decode(node, cx).map(Self::Point),
+            _ => cx.wrong_type(node, &Self::shape()),
+        }
+    }
+}
