@@ -153,6 +153,12 @@ impl AbilityDef {
         &self.tags
     }
 
+    /// The effects that are its costs and its cooldowns.
+    pub fn payments(&self) -> impl Iterator<Item = crate::EffectId> {
+        let cooldowns = self.cooldown.iter().chain(&self.shared_cooldowns);
+        self.costs.iter().map(|cost| cost.0).chain(cooldowns.map(|cooldown| cooldown.0))
+    }
+
     /// The input whose press starts it.
     pub fn input(&self) -> Option<InputId> {
         self.input

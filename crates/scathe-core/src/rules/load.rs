@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use scathe_data::{Catalog, Decoder, Diagnostics, Pack};
+use scathe_data::{Catalog, Decoder, Diagnostics, Node, Pack, Schema};
 use scathe_expr::check_named_formulas;
 
 use super::{CoreIds, Loaded, Records, Rules, Settings, built_in};
 use crate::cues::Messages;
-use crate::formulas::Query;
+use crate::formulas::{Query, SubjectNames};
 use crate::stats::StatGraph;
 use crate::{Extensions, loot};
 
@@ -53,6 +53,19 @@ impl Rules {
         packs: impl IntoIterator<Item = Pack>,
         extensions: &Extensions,
     ) -> Result<Self, Diagnostics> {
+        Self::from_packs_checking::<Node>(packs, extensions, [])
+    }
+
+    /// The same, and checks values from outside the packs as [`Rules::decode`] does, each with the
+    /// names of its actors. Faults in the packs do not hide theirs.
+    ///
+    /// # Errors
+    /// Every fault in the packs and in the values.
+    pub fn from_packs_checking<'a, T: Schema>(
+        packs: impl IntoIterator<Item = Pack>,
+        extensions: &Extensions,
+        values: impl IntoIterator<Item = (&'a Node, &'a [String])>,
+    ) -> Result<Self, Diagnostics> {
         let given = [built_in::pack()].into_iter().chain(extensions.packs.iter().cloned());
         let packs: Vec<_> = given.chain(packs).collect();
         let catalog = Catalog::gather(&packs, Records::registries().and(&extensions.registries));
@@ -66,6 +79,12 @@ impl Rules {
         cx.decode_registries();
         let (core, graph) = (CoreIds::resolve(&mut cx), StatGraph::close(&mut cx));
         loot::check_nesting(&mut cx);
+        // With no settings, loading gave up before the records, and every key would be unknown.
+        let has_records = catalog.keys().declared::<Settings>().next().is_some();
+        for (node, names) in values.into_iter().filter(|_| has_records) {
+            *cx.shared() = SubjectNames(Some(names.to_vec()));
+            T::decode(node, &mut cx);
+        }
         let mut content = cx.finish_loading()?;
 
         let mut records = Records::take(&mut content, &extensions);

@@ -103,7 +103,7 @@ fn event_line(event: &EventKind, entry: &Entry, words: Wording<'_>) -> Option<Sa
         | EffectShed { actor, effect, .. }
         | EffectEnded { actor, effect, .. } => {
             let (text, is_routine) = effect_line(event, &name(actor), words.record(effect), words)?;
-            Some((text, is_routine || words.cast.is_bookkeeping(effect)))
+            Some((text, is_routine || words.is_payment(effect)))
         }
         AbilityStarted { actor, ability, target, .. } => {
             let target = target.filter(|&target| target != actor);
@@ -152,14 +152,14 @@ fn event_line(event: &EventKind, entry: &Entry, words: Wording<'_>) -> Option<Sa
             notable(format!("{} is raised on {}", words.record(event), name(actor)))
         }
         Cut => notable("content fed on itself, and was cut short".to_owned()),
-        _ => item_line(event, entry, words),
+        _ => item_line(event, words),
     }
 }
 
 fn is_paid_by_ability(entry: &Entry, change: f32, words: Wording<'_>) -> bool {
     match entry.cause {
         Cause::Ability(_) => change < 0.0,
-        Cause::Effect(effect) => words.cast.is_bookkeeping(effect),
+        Cause::Effect(effect) => words.is_payment(effect),
         _ => false,
     }
 }
@@ -206,7 +206,7 @@ fn effect_line(event: &EventKind, actor: &str, effect: &str, words: Wording<'_>)
     }
 }
 
-fn item_line(event: &EventKind, _: &Entry, words: Wording<'_>) -> Option<Said> {
+fn item_line(event: &EventKind, words: Wording<'_>) -> Option<Said> {
     let name = |actor| words.actor(actor);
     notable(match *event {
         EventKind::Equipped { actor, slot, item, .. } => {

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use scathe_core::{ActorId, Attempt, Credit, HitReport, Id, Origin, Refusal, Rules, Verdict};
+use scathe_core::*;
 use scathe_data::Record;
 
 use super::fields::pool_key;
@@ -113,6 +113,13 @@ impl<'a> Wording<'a> {
         }
         parts.extend(report.revived.then(|| "saved from death".to_owned()));
         parts.join(", ")
+    }
+
+    /// Whether an effect is only a cost or a cooldown.
+    pub(super) fn is_payment(&self, effect: EffectId) -> bool {
+        let mut abilities = self.rules.declared::<AbilityDef>().map(|(id, _)| &self.rules[id]);
+        self.record(effect).ends_with("cooldown")
+            || abilities.any(|ability| ability.payments().any(|own| own == effect))
     }
 
     /// ` from knight`, or nothing.

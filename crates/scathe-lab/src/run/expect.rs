@@ -93,9 +93,7 @@ impl<'s> Run<'s> {
     /// A comparison with each side worked out, such as `60 == 50`.
     fn compared(&self, claim: &Claim) -> Option<String> {
         let (left, operator, right) = scathe_expr::comparison(claim.shorthand.as_deref()?)?;
-        let names = self.scenario.names.subjects();
-        let side = |text| Some(self.value(&self.scenario.rules.formula(text, &names).ok()?));
-        Some(format!("{} {operator} {}", side(left)?, side(right)?))
+        Some(format!("{} {operator} {}", self.evaluate(left).ok()?, self.evaluate(right).ok()?))
     }
 
     pub(super) fn expect_true(&self, claim: &Claim, preamble: &str) -> Result<(), Stop> {

@@ -161,6 +161,15 @@ impl<'s> Run<'s> {
         named.or_else(|| self.actors().find(|(_, label)| *label == name).map(|(actor, _)| actor))
     }
 
+    /// The value now of shorthand that calls actors by the scenario's names.
+    ///
+    /// # Errors
+    /// Every fault in it.
+    pub fn evaluate(&self, shorthand: &str) -> Result<f32, Diagnostics> {
+        let Scenario { rules, names, .. } = self.scenario;
+        Ok(self.value(&rules.formula(shorthand, &names.subjects())?))
+    }
+
     /// The combat log, routine lines included.
     pub fn log(&self) -> impl Iterator<Item = Line> {
         self.journal.iter().filter_map(|entry| journal::line(entry, self.wording()))

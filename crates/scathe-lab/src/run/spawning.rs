@@ -24,7 +24,7 @@ impl<'s> Run<'s> {
             None => None,
         };
         let mut spawn = Spawn::new(def.archetype).owned_by(self.optional(def.owner)?);
-        spawn = def.tags.iter().copied().fold(spawn, Spawn::tagged);
+        spawn = def.context_tags.iter().copied().fold(spawn, Spawn::tagged);
         spawn = def.player.map(PlayerId).into_iter().fold(spawn, Spawn::played_by);
         spawn = def.faction.into_iter().fold(spawn, Spawn::in_faction);
         spawn = def.durable_id.into_iter().fold(spawn, Spawn::with_durable_id);

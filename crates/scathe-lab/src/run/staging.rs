@@ -26,8 +26,15 @@ impl Run<'_> {
             }
             Staging::Play { actor, ref play } => self.arena.play(self.named(actor)?, play),
             Staging::AddWall(ref wall) => return self.add_wall(wall),
-            Staging::MoveWall { wall, velocity } => self.arena.move_wall(self.wall(wall)?, velocity),
-            Staging::RemoveWall { wall } => self.arena.remove_wall(self.wall(wall)?),
+            Staging::MoveWall { wall, velocity } => {
+self.arena.move_wall(self.wall(wall)?, velocity);
+Ok(())
+}
+            Staging::RemoveWall { wall } => {
+self.arena.remove_wall(self.wall(wall)?);
+self.walls[wall.0] = None;
+Ok(())
+}
             Staging::SetFact { actor, fact, value } => {
                 self.arena.set_fact(self.named(actor)?, fact, value);
                 Ok(())
@@ -60,7 +67,7 @@ impl Run<'_> {
     }
 
     fn wall(&self, name: Wall) -> Result<WallId, Stop> {
-        self.walls[name.0].ok_or_else(|| self.cannot("this wall has not been added yet"))
+        self.walls[name.0].ok_or_else(|| self.cannot("this wall is not there"))
     }
 
     fn permit(&self, def: PermitDef) -> Result<Permit, Stop> {

@@ -29,6 +29,8 @@ pub(crate) struct ActorDef {
     pub stats: Map<StatId, f32>,
     /// Tags that the game grants it.
     pub tags: Vec<TagId>,
+    /// Tags for its archetype's variants to read, such as a biome.
+    pub context_tags: Vec<TagId>,
     /// The game's lasting number for it.
     pub durable_id: Option<u64>,
     /// How long until it is despawned.

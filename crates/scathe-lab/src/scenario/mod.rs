@@ -9,7 +9,7 @@ mod pattern;
 mod staging;
 mod step;
 
-use scathe_core::{Pack, Rules};
+use scathe_core::{Extensions, Pack, Rules};
 use scathe_data::{Code, Decoder, Diagnostic, Diagnostics, Node, Schema, Source, Span};
 
 pub(crate) use actor::{ActorDef, Gait, NameDef};
@@ -70,19 +70,37 @@ impl ScenarioDef {
     }
 }
 
+fn parse(source: &Source) -> Result<Node, Diagnostic> {
+    scathe_data::parse(source)?.ok_or_else(|| {
+        Diagnostic::error(Code::Syntax, &source.span(0..0), "this file holds no scenario")
+            .help("write `Scenario(actors: [..], script: [..])`")
+    })
+}
+
 impl Scenario {
     /// Reads a scenario that names the keys of `rules`.
     ///
     /// # Errors
     /// Every fault in it.
     pub fn read(rules: &Rules, source: &Source) -> Result<Self, Diagnostics> {
-        let node = scathe_data::parse(source)?.ok_or_else(|| {
-            Diagnostic::error(Code::Syntax, &source.span(0..0), "this file holds no scenario")
-                .help("write `Scenario(actors: [..], script: [..])`")
-        })?;
+        let node = parse(source)?;
         let names = Names::declared_in(&node);
         let def = rules.decode(&node, &names.subjects())?;
         Ok(Self { rules: rules.clone(), names, def, span: node.span })
+    }
+
+    /// Every fault in some packs and in scenarios for them, even if the packs do not load.
+    pub fn faults<'a>(
+        packs: impl IntoIterator<Item = Pack>,
+        extensions: &Extensions,
+        sources: impl IntoIterator<Item = &'a Source>,
+    ) -> Diagnostics {
+        let parsed: Vec<_> = sources.into_iter().map(parse).collect();
+        let named: Vec<_> = parsed.iter().flatten().map(|it| (it, Names::declared_in(it))).collect();
+        let values = named.iter().map(|(node, names)| (*node, &names.actors[..]));
+        let faults = Rules::from_packs_checking::<ScenarioDef>(packs, extensions, values)
+            .map_or_else(|faults| faults, |rules| rules.warnings().clone());
+        faults.into_iter().chain(parsed.into_iter().filter_map(Result::err)).collect()
     }
 
     /// The files of a pack's scenarios, in order of path.

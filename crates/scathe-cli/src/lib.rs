@@ -1,0 +1,91 @@
+//! The `scathe` command. A game that extends the rules builds its own, in one line:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     scathe_cli::main(scathe::Extensions::new())
+//! }
+//! ```
+
+mod check;
+mod console;
+mod eval;
+mod explain;
+mod load;
+mod named;
+mod new;
+mod run;
+mod test;
+mod why;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use scathe::Extensions;
+
+pub use console::Status;
+use console::{Console, Format};
+
+/// Checks, plays and tests packs of combat rules.
+#[derive(Parser)]
+#[command(name = "scathe", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// How to print results
+    #[arg(long, global = true, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report every fault in packs and their scenarios
+    Check(check::Arguments),
+    /// Play a scenario and print its combat log
+    Run(run::Arguments),
+    /// Run every scenario of packs
+    Test(test::Arguments),
+    /// Print the value of a formula
+    Eval(eval::Arguments),
+    /// Show how a stat or a hit in a scenario came to its number
+    Explain(explain::Arguments),
+    /// Show what stopped an actor's abilities and procs in a scenario
+    Why(why::Arguments),
+    /// Write a small pack to start from
+    New(new::Arguments),
+}
+
+/// Runs the command on this process's arguments and streams.
+///
+/// It adds the arena's records to `extensions` itself.
+pub fn main(extensions: Extensions) -> ExitCode {
+    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    run(extensions, std::env::args_os(), &mut out, &mut std::io::stderr()).into()
+}
+
+/// Runs the command on `arguments`, of which the first is the program's name.
+///
+/// Results go to `out`, and diagnostics to `err`.
+pub fn run(
+    extensions: Extensions,
+    arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
+    out: &mut dyn Write,
+    err: &mut dyn Write,
+) -> Status {
+    let Arguments { command, format } = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments,
+        Err(error) => return Console::new(Format::Text, out, err).finish_parsing(&error),
+    };
+    let (extensions, mut console) = (&scathe::arena::extend(extensions), Console::new(format, out, err));
+    let outcome = match command {
+        Command::Check(arguments) => check::run(&arguments, extensions, &mut console),
+        Command::Run(arguments) => run::run(&arguments, extensions, &mut console),
+        Command::Test(arguments) => test::run(&arguments, extensions, &mut console),
+        Command::Eval(arguments) => eval::run(&arguments, extensions, &mut console),
+        Command::Explain(arguments) => explain::run(&arguments, extensions, &mut console),
+        Command::Why(arguments) => why::run(&arguments, extensions, &mut console),
+        Command::New(arguments) => new::run(&arguments, &mut console),
+    };
+    console.finish(outcome)
+}

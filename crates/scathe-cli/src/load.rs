@@ -1,0 +1,148 @@
+//! From the paths on a command line to rules and scenarios.
+
+use std::path::{Path, PathBuf};
+
+use scathe::data::{Code, Source, Span, hint};
+use scathe::lab::{Options, Run, Scenario};
+use scathe::{ActorId, Diagnostic, Diagnostics, Extensions, Pack, Rules, Tick};
+
+use crate::console::{Console, Failure};
+
+/// Refuses a path that is not a folder.
+pub(crate) fn require_folder(path: &Path) -> Result<(), Failure> {
+    let shown = path.display();
+    match path.metadata() {
+        Ok(found) if found.is_dir() => Ok(()),
+        Ok(_) => Err(Failure::Misuse(format!("`{shown}` is a file; give the pack's folder"))),
+        Err(error) => Err(Failure::Misuse(format!("cannot open `{shown}`: {error}"))),
+    }
+}
+
+/// The rules of the pack in `folder` and those that it depends on. Warnings are printed.
+pub(crate) fn rules(
+    folder: &Path,
+    extensions: &Extensions,
+    console: &mut Console<'_>,
+) -> Result<Rules, Failure> {
+    require_folder(folder)?;
+    let rules = Rules::load_with([folder], extensions)?;
+    console.report(rules.warnings());
+    Ok(rules)
+}
+
+/// A pack, loaded with its own dependencies and no others.
+pub(crate) struct Checked {
+    /// The faults and warnings of its records, and if it does not load, of its scenarios.
+    pub faults: Diagnostics,
+    /// Each scenario's file. None can be read if the pack does not load.
+    pub scenarios: Vec<(String, Result<Scenario, Diagnostics>)>,
+}
+
+pub(crate) fn checked(folder: &Path, extensions: &Extensions) -> Checked {
+    let packs = match Pack::read_with_dependencies([folder]) {
+        Ok(packs) => packs,
+        Err(fault) => return Checked { faults: fault.into(), scenarios: Vec::new() },
+    };
+    let sources: Vec<_> = packs.iter().take(1).flat_map(Scenario::sources).collect();
+    let rules = Rules::from_packs_with(packs.clone(), extensions);
+    let read = |source: &Result<Source, Diagnostic>| match (source, &rules) {
+        (Err(fault), _) => (fault.span().source().name().to_owned(), Err(fault.clone().into())),
+        (Ok(source), Ok(rules)) => (source.name().to_owned(), Scenario::read(rules, source)),
+        (Ok(source), Err(_)) => (source.name().to_owned(), Err(Diagnostics::default())),
+    };
+    let faults = match &rules {
+        Ok(rules) => rules.warnings().clone(),
+        Err(_) => Scenario::faults(packs, extensions, sources.iter().flatten()),
+    };
+    Checked { faults, scenarios: sources.iter().map(read).collect() }
+}
+
+/// Which scenario to play, and how.
+#[derive(clap::Args)]
+pub(crate) struct Playing {
+    /// The scenario's file. Its pack is the nearest folder above it that has a pack.ron
+    scenario: PathBuf,
+    #[command(flatten)]
+    pub moment: Moment,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Moment {
+    /// Play with this seed in place of the scenario's
+    #[arg(long, value_name = "N", requires = "scenario")]
+    seed: Option<u64>,
+    /// Stop once the steps of this tick have run [default: the end]
+    #[arg(long, value_name = "N", requires = "scenario")]
+    tick: Option<u64>,
+}
+
+impl Playing {
+    pub(crate) fn read(
+        &self,
+        extensions: &Extensions,
+        console: &mut Console<'_>,
+    ) -> Result<Scenario, Failure> {
+        scenario(&self.scenario, extensions, console)
+    }
+}
+
+impl Moment {
+    pub(crate) fn play<'s>(&self, scenario: &'s Scenario) -> Run<'s> {
+        scenario.run_with(Options::new().seed(self.seed).until(self.tick.map(Tick)))
+    }
+
+    /// Plays a scenario in order to look into it, which failed expectations do not prevent.
+    pub(crate) fn reach<'s>(
+        &self,
+        scenario: &'s Scenario,
+        console: &mut Console<'_>,
+    ) -> Result<Run<'s>, Failure> {
+        let run = self.play(scenario);
+        console.report(&run.diagnostics());
+        match (self.tick, run.world().tick().0) {
+            (Some(tick), end) if tick > end => {
+                Err(Failure::Misuse(format!("the scenario ends at tick {end}, before tick {tick}")))
+            }
+            _ => Ok(run),
+        }
+    }
+}
+
+pub(crate) fn scenario(
+    file: &Path,
+    extensions: &Extensions,
+    console: &mut Console<'_>,
+) -> Result<Scenario, Failure> {
+    let shown = file.display().to_string();
+    if file.is_dir() {
+        return Err(Failure::Misuse(format!("`{shown}` is a folder; give one scenario's file")));
+    }
+    let unreadable = |error| Failure::Misuse(format!("cannot open `{shown}`: {error}"));
+    let source = Source::decode(&shown, &std::fs::read(file).map_err(unreadable)?)?;
+    let folder = pack_above(file).ok_or_else(|| {
+        Diagnostic::error(Code::Pack, &Span::of_file(&shown), "this scenario is in no pack")
+            .help("put it under the `scenarios` folder of a pack")
+    })?;
+    Ok(Scenario::read(&rules(&folder, extensions, console)?, &source)?)
+}
+
+/// The nearest folder above `file` with a manifest, spelt as `file` is where that can be done.
+fn pack_above(file: &Path) -> Option<PathBuf> {
+    let is_pack = |folder: &&Path| {
+        let mut entries = folder.read_dir().into_iter().flatten().flatten();
+        entries.any(|entry| entry.file_name().eq_ignore_ascii_case("pack.ron"))
+    };
+    let real = file.parent()?.join(".").canonicalize().ok()?;
+    let pack = real.ancestors().find(is_pack)?;
+    let mut written = file.ancestors().skip(1).map(|it| if it == "" { Path::new(".") } else { it });
+    let same = written.find(|folder| folder.canonicalize().is_ok_and(|real| real == pack));
+    Some(same.unwrap_or(pack).to_owned())
+}
+
+/// The actor that a run's log calls `name`.
+pub(crate) fn actor(run: &Run<'_>, name: &str) -> Result<ActorId, Failure> {
+    run.actor(name).ok_or_else(|| {
+        let help = hint(name, run.actors().map(|(_, label)| label));
+        Failure::Misuse(format!("no actor is called `{name}`; {help}"))
+    })
+}

@@ -1,0 +1,73 @@
+//! `scathe new`: writes a small pack to start from.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use crate::console::{Console, Failure, Outcome, Status};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A folder that is empty or does not exist yet. The pack is named after it
+    dir: PathBuf,
+}
+
+/// What the template calls itself, and the id of a pack whose folder's name makes none.
+const PLACEHOLDER: &str = "my_pack";
+
+/// Leaves room in a key for a record's name.
+const LONGEST_ID: usize = 64;
+
+macro_rules! template {
+    ($($path:literal,)*) => {
+        [$(($path, include_str!(concat!("../template/", $path)))),*]
+    };
+}
+
+const FILES: [(&str, &str); 6] = template![
+    "pack.ron",
+    "data/abilities/strike.ron",
+    "data/archetypes/fighters.ron",
+    "data/damage_types/cut.ron",
+    "data/effects/bleeding.ron",
+    "scenarios/strike.ron",
+];
+
+pub(crate) fn run(arguments: &Arguments, console: &mut Console<'_>) -> Outcome {
+    let (dir, shown) = (&arguments.dir, arguments.dir.display());
+    let id = write_pack(dir)
+        .map_err(|error| Failure::Misuse(format!("cannot write a pack to `{shown}`: {error}")))?;
+    console.line(format_args!("wrote the pack `{id}` to {shown}; to play its scenario:"));
+    console.line(format_args!("  scathe run {}", dir.join("scenarios/strike.ron").display()));
+    console.json(&serde_json::json!({ "id": id, "files": FILES.map(|(path, _)| path) }));
+    Ok(Status::Success)
+}
+
+fn write_pack(dir: &Path) -> io::Result<String> {
+    fs::create_dir_all(dir)?;
+    // Hidden entries, such as a repository's, are no part of a pack.
+    for entry in dir.read_dir()? {
+        if !entry?.file_name().to_string_lossy().starts_with('.') {
+            return Err(io::Error::new(ErrorKind::DirectoryNotEmpty, "the folder is not empty"));
+        }
+    }
+    let id = id_for(&dir.canonicalize()?.file_name().unwrap_or_default().to_string_lossy());
+    for (path, text) in FILES {
+        let path = dir.join(path);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        File::create_new(path)?.write_all(text.replace(PLACEHOLDER, &id).as_bytes())?;
+    }
+    Ok(id)
+}
+
+/// The letters, digits and dashes of a folder's name, as a namespace that no built-in key has.
+fn id_for(folder: &str) -> String {
+    let words = folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    let mut id = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase();
+    id.truncate(LONGEST_ID);
+    match id.as_str() {
+        "" => PLACEHOLDER.to_owned(),
+        "core" | "manifold" | "manifold-gameplay" => format!("my_{id}"),
+        _ => id,
+    }
+}

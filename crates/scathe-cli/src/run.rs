@@ -1,0 +1,68 @@
+//! `scathe run`: plays a scenario and prints its combat log.
+
+use scathe::lab::{Happening, Run};
+use scathe::{Diagnostics, Extensions};
+use serde::Serialize;
+
+use crate::console::{Console, Outcome, Status};
+use crate::load::Playing;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    playing: Playing,
+    /// Also print costs, cooldowns, cues, procs that did not fire and other routine lines
+    #[arg(long)]
+    all: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    /// Text, since many readers of JSON lose the low bits of so large a number.
+    hash: String,
+    ticks: u64,
+    events: Vec<Happening<'a>>,
+    diagnostics: Diagnostics,
+}
+
+pub(crate) fn run(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
+    let scenario = arguments.playing.read(extensions, console)?;
+    let run = arguments.playing.moment.play(&scenario);
+    let (hash, ticks) = (format!("{:016x}", run.hash()), run.world().tick().0);
+    if console.is_json() {
+        let events = run.happenings().collect();
+        console.json(&Report { hash, ticks, events, diagnostics: run.diagnostics() });
+    } else {
+        print_log(&run, arguments.all, console);
+        print_standing(&run, console);
+        console.line(format_args!("hash {hash}"));
+    }
+    console.report(&run.diagnostics());
+    Ok(Status::of(run.passed()))
+}
+
+fn print_log(run: &Run<'_>, all: bool, console: &mut Console<'_>) {
+    let rate = f64::from(run.world().rules().tick_rate());
+    let mut last = None;
+    console.line(" tick     time");
+    for line in run.log().filter(|line| all || !line.is_routine) {
+        let is_new = last.replace(line.tick) != Some(line.tick);
+        let when = is_new.then(|| format!("{:>5} {:>7.2}s", line.tick.0, line.tick.0 as f64 / rate));
+        console.line(format_args!("{:14}  {}", when.unwrap_or_default(), line.text));
+    }
+}
+
+/// Prints the health of everybody who is left.
+fn print_standing(run: &Run<'_>, console: &mut Console<'_>) {
+    let (words, world) = (run.wording(), run.world());
+    console.line(format_args!("\nat tick {}:", world.tick().0));
+    for actor in world.actors().filter(|actor| !actor.is_placed()) {
+        let health = actor.health_stat().and_then(|it| actor.stat(it).ok().zip(actor.maximum(it).ok()));
+        let state = match health {
+            _ if !actor.is_alive() => "is dead".to_owned(),
+            Some((now, most)) => format!("has {}/{}", words.number(now), words.number(most)),
+            None => continue,
+        };
+        console.line(format_args!("  {} {state}", words.actor(actor.id())));
+    }
+}

@@ -1,0 +1,74 @@
+//! `scathe test`: runs every scenario of packs.
+
+use std::path::{Path, PathBuf};
+
+use scathe::data::{Code, Span};
+use scathe::{Diagnostic, Extensions};
+use serde::Serialize;
+
+use crate::console::{Console, Outcome, Status};
+use crate::load;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The packs' folders
+    #[arg(required = true, value_name = "PACK")]
+    packs: Vec<PathBuf>,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    passed: usize,
+    failed: usize,
+    scenarios: Vec<Tested>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+struct Tested {
+    file: String,
+    passed: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
+    arguments.packs.iter().try_for_each(|folder| load::require_folder(folder))?;
+    let (mut report, mut all_load) = (Report::default(), true);
+    for folder in &arguments.packs {
+        let checked = load::checked(folder, extensions);
+        all_load &= !checked.faults.has_errors();
+        report.add(&checked.faults, console);
+        for (file, read) in checked.scenarios {
+            let (passed, faults) = match &read {
+                Ok(scenario) => {
+                    let run = scenario.run();
+                    (run.passed(), run.diagnostics())
+                }
+                Err(faults) => (false, faults.clone()),
+            };
+            console.line(format_args!("{} {file}", if passed { "ok  " } else { "FAIL" }));
+            report.add(&faults, console);
+            *if passed { &mut report.passed } else { &mut report.failed } += 1;
+            report.scenarios.push(Tested { file, passed });
+        }
+    }
+    if all_load && report.scenarios.is_empty() {
+        let faults: Vec<_> = arguments.packs.iter().map(|folder| no_scenarios(folder)).collect();
+        report.add(&faults, console);
+    }
+    console.line(format_args!("{} passed, {} failed", report.passed, report.failed));
+    console.json(&report);
+    Ok(Status::of(all_load && report.failed == 0 && report.passed > 0))
+}
+
+impl Report {
+    fn add(&mut self, faults: &[Diagnostic], console: &mut Console<'_>) {
+        console.report(faults);
+        self.diagnostics.extend_from_slice(faults);
+    }
+}
+
+fn no_scenarios(folder: &Path) -> Diagnostic {
+    let span = Span::of_file(folder.display().to_string());
+    Diagnostic::error(Code::Pack, &span, "this pack has no scenarios")
+        .help("add a `.ron` file under its `scenarios` folder")
+}

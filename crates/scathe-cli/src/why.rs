@@ -1,0 +1,45 @@
+//! `scathe why`: the gate that stopped each of an actor's abilities and procs.
+
+use scathe::Extensions;
+
+use crate::console::{Console, Outcome, Status};
+use crate::load::{self, Playing};
+use crate::named;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    playing: Playing,
+    /// The actor, as the log calls it
+    actor: String,
+    /// How many of its latest attempts to print
+    #[arg(long, value_name = "N", default_value = "32")]
+    last: std::num::NonZeroUsize,
+}
+
+pub(crate) fn run(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
+    let scenario = arguments.playing.read(extensions, console)?;
+    let run = arguments.playing.moment.reach(&scenario, console)?;
+    let (actor, words) = (load::actor(&run, &arguments.actor)?, run.wording());
+    let all: Vec<_> = run.why(actor).collect();
+    let (earlier, latest) = all.split_at(all.len().saturating_sub(arguments.last.get()));
+
+    console.json(&serde_json::json!({ "attempts": named::json(&run, &latest) }));
+    if all.is_empty() {
+        let (name, tick) = (words.actor(actor), run.world().tick().0);
+        console.line(format_args!("{name} has tried nothing by tick {tick}"));
+        return Ok(Status::Success);
+    }
+    console.line(" tick");
+    if !earlier.is_empty() {
+        console.line(format_args!("  ...  {} earlier, which --last shows", earlier.len()));
+    }
+    for why in latest {
+        let outcome = why.refusal.map_or_else(
+            || "passed".to_owned(),
+            |reason| format!("{reason:?}: {}", words.refusal(reason, why.numbers)),
+        );
+        console.line(format_args!("{:>5}  {}: {outcome}", why.tick.0, words.attempt(why.attempt)));
+    }
+    Ok(Status::Success)
+}
