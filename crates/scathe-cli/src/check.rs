@@ -15,7 +15,11 @@ pub(crate) struct Arguments {
     packs: Vec<PathBuf>,
 }
 
-pub(crate) fn run(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
+pub(crate) fn run(
+    arguments: &Arguments,
+    extensions: &Extensions,
+    console: &mut Console<'_>,
+) -> Outcome {
     arguments.packs.iter().try_for_each(|folder| load::require_folder(folder))?;
     let (mut faults, mut scenarios) = (Vec::new(), 0);
     for folder in &arguments.packs {

@@ -28,7 +28,11 @@ struct Report {
     value: f32,
 }
 
-pub(crate) fn run(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
+pub(crate) fn run(
+    arguments: &Arguments,
+    extensions: &Extensions,
+    console: &mut Console<'_>,
+) -> Outcome {
     let value = if let Some(file) = &arguments.scenario {
         let scenario = load::scenario(file, extensions, console)?;
         arguments.moment.reach(&scenario, console)?.evaluate(&arguments.formula)?

@@ -17,7 +17,11 @@ pub(crate) struct Arguments {
     stat: Option<String>,
 }
 
-pub(crate) fn run(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
+pub(crate) fn run(
+    arguments: &Arguments,
+    extensions: &Extensions,
+    console: &mut Console<'_>,
+) -> Outcome {
     let scenario = arguments.playing.read(extensions, console)?;
     let run = arguments.playing.moment.reach(&scenario, console)?;
     let actor = load::actor(&run, &arguments.actor)?;
@@ -28,7 +32,12 @@ pub(crate) fn run(arguments: &Arguments, extensions: &Extensions, console: &mut 
     Ok(Status::Success)
 }
 
-fn explain_stat(run: &Run<'_>, actor: ActorId, key: &str, console: &mut Console<'_>) -> Result<(), Failure> {
+fn explain_stat(
+    run: &Run<'_>,
+    actor: ActorId,
+    key: &str,
+    console: &mut Console<'_>,
+) -> Result<(), Failure> {
     let (world, words) = (run.world(), run.wording());
     let (name, tick) = (words.actor(actor), world.tick().0);
     let stat: StatId = world.rules().id(key).map_err(|error| Failure::Misuse(error.to_string()))?;
@@ -48,8 +57,13 @@ fn explain_stat(run: &Run<'_>, actor: ActorId, key: &str, console: &mut Console<
 
     console.line(format_args!("{name}'s {} is {value} at tick {tick}", words.record(stat)));
     if world.rules()[stat].is_resource() {
-        let source = (breakdown.stat != stat).then(|| format!(", {},", words.record(breakdown.stat)));
-        console.line(format_args!("its maximum{} is {}", source.unwrap_or_default(), breakdown.value));
+        let source =
+            (breakdown.stat != stat).then(|| format!(", {},", words.record(breakdown.stat)));
+        console.line(format_args!(
+            "its maximum{} is {}",
+            source.unwrap_or_default(),
+            breakdown.value
+        ));
     }
     let origin = match breakdown.base_origin {
         BaseOrigin::Derived => "the stat's formula",
@@ -61,7 +75,8 @@ fn explain_stat(run: &Run<'_>, actor: ActorId, key: &str, console: &mut Console<
     breakdown.modifiers.iter().for_each(|line| console.line(modifier(line, actor, words)));
     if breakdown.folded != breakdown.value {
         let (folded, value) = (breakdown.folded, breakdown.value);
-        console.line(format_args!("these come to {folded}, which bounds and rounding make {value}"));
+        console
+            .line(format_args!("these come to {folded}, which bounds and rounding make {value}"));
     }
     if !breakdown.conditional.is_empty() {
         console.line("not counted:");
@@ -110,8 +125,12 @@ fn trace_step(step: &TraceStep, width: usize, words: Wording<'_>) -> String {
         _ => format!("{before} -> {after}"),
     }];
     if step.elements.len() > 1 && matches!(step.result, StepResult::Ran | StepResult::Ended) {
-        let part = |&(id, amount)| format!("{} {}", words.number(amount), words.record::<ElementDef>(id));
-        parts.push(format!("as {}", step.elements.iter().map(part).collect::<Vec<_>>().join(" and ")));
+        let part =
+            |&(id, amount)| format!("{} {}", words.number(amount), words.record::<ElementDef>(id));
+        parts.push(format!(
+            "as {}",
+            step.elements.iter().map(part).collect::<Vec<_>>().join(" and ")
+        ));
     }
     parts.extend(step.origin.map(|origin| format!("by {}", words.origin(origin))));
     parts.extend((step.result == StepResult::Ended).then(|| "and goes no further".to_owned()));

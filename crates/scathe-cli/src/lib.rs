@@ -77,7 +77,8 @@ pub fn run(
         Ok(arguments) => arguments,
         Err(error) => return Console::new(Format::Text, out, err).finish_parsing(&error),
     };
-    let (extensions, mut console) = (&scathe::arena::extend(extensions), Console::new(format, out, err));
+    let (extensions, mut console) =
+        (&scathe::arena::extend(extensions), Console::new(format, out, err));
     let outcome = match command {
         Command::Check(arguments) => check::run(&arguments, extensions, &mut console),
         Command::Run(arguments) => run::run(&arguments, extensions, &mut console),

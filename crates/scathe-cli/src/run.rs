@@ -25,7 +25,11 @@ struct Report<'a> {
     diagnostics: Diagnostics,
 }
 
-pub(crate) fn run(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
+pub(crate) fn run(
+    arguments: &Arguments,
+    extensions: &Extensions,
+    console: &mut Console<'_>,
+) -> Outcome {
     let scenario = arguments.playing.read(extensions, console)?;
     let run = arguments.playing.moment.play(&scenario);
     let (hash, ticks) = (format!("{:016x}", run.hash()), run.world().tick().0);
@@ -47,7 +51,8 @@ fn print_log(run: &Run<'_>, all: bool, console: &mut Console<'_>) {
     console.line(" tick     time");
     for line in run.log().filter(|line| all || !line.is_routine) {
         let is_new = last.replace(line.tick) != Some(line.tick);
-        let when = is_new.then(|| format!("{:>5} {:>7.2}s", line.tick.0, line.tick.0 as f64 / rate));
+        let when =
+            is_new.then(|| format!("{:>5} {:>7.2}s", line.tick.0, line.tick.0 as f64 / rate));
         console.line(format_args!("{:14}  {}", when.unwrap_or_default(), line.text));
     }
 }
@@ -57,7 +62,8 @@ fn print_standing(run: &Run<'_>, console: &mut Console<'_>) {
     let (words, world) = (run.wording(), run.world());
     console.line(format_args!("\nat tick {}:", world.tick().0));
     for actor in world.actors().filter(|actor| !actor.is_placed()) {
-        let health = actor.health_stat().and_then(|it| actor.stat(it).ok().zip(actor.maximum(it).ok()));
+        let health =
+            actor.health_stat().and_then(|it| actor.stat(it).ok().zip(actor.maximum(it).ok()));
         let state = match health {
             _ if !actor.is_alive() => "is dead".to_owned(),
             Some((now, most)) => format!("has {}/{}", words.number(now), words.number(most)),

@@ -30,7 +30,11 @@ struct Tested {
     passed: bool,
 }
 
-pub(crate) fn run(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
+pub(crate) fn run(
+    arguments: &Arguments,
+    extensions: &Extensions,
+    console: &mut Console<'_>,
+) -> Outcome {
     arguments.packs.iter().try_for_each(|folder| load::require_folder(folder))?;
     let (mut report, mut all_load) = (Report::default(), true);
     for folder in &arguments.packs {

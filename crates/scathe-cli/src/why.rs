@@ -17,7 +17,11 @@ pub(crate) struct Arguments {
     last: std::num::NonZeroUsize,
 }
 
-pub(crate) fn run(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
+pub(crate) fn run(
+    arguments: &Arguments,
+    extensions: &Extensions,
+    console: &mut Console<'_>,
+) -> Outcome {
     let scenario = arguments.playing.read(extensions, console)?;
     let run = arguments.playing.moment.reach(&scenario, console)?;
     let (actor, words) = (load::actor(&run, &arguments.actor)?, run.wording());

@@ -88,14 +88,16 @@ fn event_line(event: &EventKind, entry: &Entry, words: Wording<'_>) -> Option<Sa
         Died { actor, by, credit, .. } => {
             let killer = by.map_or_else(String::new, |by| format!(", killed by {}", name(by)));
             let credit = credit.filter(|&credit| Some(credit) != by.map(Credit::Actor));
-            let credit = credit.map_or_else(String::new, |it| format!(", for {}", words.credit(it)));
+            let credit =
+                credit.map_or_else(String::new, |it| format!(", for {}", words.credit(it)));
             notable(format!("{} dies{killer}{credit}", name(actor)))
         }
         Revived { actor, .. } => notable(format!("{} comes back to life", name(actor))),
         ResourceChanged { actor, stat, change, value, .. } => {
             let verb = if change < 0.0 { "loses" } else { "gains" };
             let (size, value) = (words.number(change.abs()), words.number(value));
-            let text = format!("{} {verb} {size} {} (now {value})", name(actor), words.record(stat));
+            let text =
+                format!("{} {verb} {size} {} (now {value})", name(actor), words.record(stat));
             Some((text, is_paid_by_ability(entry, change, words)))
         }
         EffectApplied { actor, effect, .. }
@@ -254,7 +256,11 @@ fn request_line(request: &RequestKind, words: Wording<'_>) -> Option<Said> {
         }
         RequestKind::Custom { request, by, to, .. } => {
             let to = to.map_or_else(String::new, |to| format!(" to {}", name(to)));
-            notable(format!("the game is asked for {}{}{to}", words.record(request), words.from(by)))
+            notable(format!(
+                "the game is asked for {}{}{to}",
+                words.record(request),
+                words.from(by)
+            ))
         }
         _ => None,
     }

@@ -74,7 +74,8 @@ impl<'a> Wording<'a> {
     /// Why something was stopped, with the numbers that decided it.
     pub fn refusal(&self, reason: Refusal, numbers: Option<(f32, f32)>) -> String {
         let Some((found, limit)) = numbers else { return reason.to_string() };
-        let (left, found, limit) = (self.time(found as u32), self.number(found), self.number(limit));
+        let (left, found, limit) =
+            (self.time(found as u32), self.number(found), self.number(limit));
         match reason {
             Refusal::OnCooldown => format!("{reason} ({left} left)"),
             Refusal::CannotAfford => format!("{reason} (has {found}, needs {limit})"),

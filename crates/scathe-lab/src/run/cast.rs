@@ -67,7 +67,8 @@ impl Cast {
         let word = key.split([':', '#']).nth(1).unwrap_or(key);
         let label = format!("{word}#{}", self.count(word));
         let is_scenery = live.is_none_or(|it| it.is_placed()) && zone.is_none();
-        self.roles.insert(actor, Role { label, rank: self.roles.len(), is_named: false, is_scenery });
+        self.roles
+            .insert(actor, Role { label, rank: self.roles.len(), is_named: false, is_scenery });
     }
 
     fn count(&mut self, word: &str) -> u32 {

@@ -172,6 +172,9 @@ impl<'s> Run<'s> {
         hit = damage.elements.iter().fold(hit, |hit, &(element, it)| hit.plus(element, it));
         hit = damage.meters.iter().fold(hit, |hit, &(meter, charge)| hit.charging(meter, charge));
         hit = damage.values.iter().fold(hit, |hit, (name, value)| hit.with(name, *value));
+        if def.always_announced {
+            hit = hit.always_announced();
+        }
         Ok(match (def.critical, damage.can_crit) {
             (true, _) => hit.critical(),
             (_, false) => hit.never_critical(),
@@ -199,7 +202,9 @@ impl<'s> Run<'s> {
             Def::SetPlayer { actor, player } => {
                 Command::SetPlayer { actor: id(actor)?, player: player.map(PlayerId) }
             }
-            Def::SetFaction { actor, faction } => Command::SetFaction { actor: id(actor)?, faction },
+            Def::SetFaction { actor, faction } => {
+                Command::SetFaction { actor: id(actor)?, faction }
+            }
             Def::SetRelation { actor, towards, relation, ticks } => {
                 let (actor, towards, ticks) = (id(actor)?, id(towards)?, ticks.map(|it| it.0));
                 Command::SetRelation { actor, towards, relation, ticks }
@@ -220,8 +225,11 @@ impl<'s> Run<'s> {
                 let (actor, grant) = self.grants[label.0].ok_or_else(unused)?;
                 Command::Revoke { actor, grant }
             }
-            Def::SetResource { actor, stat, value } => {
-                Command::SetResource { actor: id(actor)?, stat, value }
+            Def::ChangeBase { actor, stat, change } => {
+                Command::ChangeBase { actor: id(actor)?, stat, change }
+            }
+            Def::SetResource { actor, stat, value, by } => {
+                Command::SetResource { actor: id(actor)?, stat, value, by: maybe(by)? }
             }
             Def::ChangeResource { actor, stat, change, by } => {
                 Command::ChangeResource { actor: id(actor)?, stat, change, by: maybe(by)? }
@@ -242,10 +250,13 @@ impl<'s> Run<'s> {
             Def::Lengthen { actor, ticks, which } => {
                 Command::Lengthen { actor: id(actor)?, which: self.effects(which)?, ticks: ticks.0 }
             }
-            Def::AdvanceClock { actor, clock } => Command::AdvanceClock { actor: id(actor)?, clock },
+            Def::AdvanceClock { actor, clock } => {
+                Command::AdvanceClock { actor: id(actor)?, clock }
+            }
             Def::Hit(ref hit) => self.hit(hit)?.into(),
             Def::Heal { to, amount, by, resource, ref tags } => {
-                let heal = with(Heal::new(id(to)?, amount).by(maybe(by)?), resource, Heal::restoring);
+                let heal =
+                    with(Heal::new(id(to)?, amount).by(maybe(by)?), resource, Heal::restoring);
                 tags.iter().copied().fold(heal, Heal::tagged).into()
             }
             Def::Kill { actor, by } => Command::Kill { actor: id(actor)?, by: maybe(by)? },
@@ -255,8 +266,9 @@ impl<'s> Run<'s> {
                 let impact = with(impact, energy, Impact::with_energy);
                 if from_blast { impact.from_blast() } else { impact }.into()
             }
-            Def::Explode { explosion, at, by, credit: player, spares } => {
-                let blast = Explosion::new(explosion, self.point(at)?).by(maybe(by)?);
+            Def::Explode { explosion, at, by, credit: player, spares, level } => {
+                let blast =
+                    Explosion::new(explosion, self.point(at)?).by(maybe(by)?).at_level(level);
                 with(blast, credit(player), Explosion::credited_to).sparing(maybe(spares)?).into()
             }
             Def::Equip { actor, slot, ref item } => {

@@ -82,7 +82,9 @@ impl<'s> Run<'s> {
     /// What a formula asks, with the answers.
     fn readings(&self, formula: &Formula) -> Option<String> {
         let mut shown: Vec<String> = Vec::new();
-        for (query, answer) in self.world.readings(formula, self.cast.subjects(), &self.arena).ok()? {
+        for (query, answer) in
+            self.world.readings(formula, self.cast.subjects(), &self.arena).ok()?
+        {
             let answer = answer.map_or_else(|| "has no answer".to_owned(), |it| format!("is {it}"));
             let reading = format!("{query} {answer}");
             shown.extend((!shown.contains(&reading)).then_some(reading));
@@ -134,7 +136,10 @@ impl<'s> Run<'s> {
     }
 
     /// Those that fit it. A refused hit did not happen, so it fits only when it is asked for.
-    fn fitting<'r>(&'r self, pattern: &'r Pattern) -> impl Iterator<Item = (&'r Entry, Fields<'r>)> {
+    fn fitting<'r>(
+        &'r self,
+        pattern: &'r Pattern,
+    ) -> impl Iterator<Item = (&'r Entry, Fields<'r>)> {
         let counts_refused = pattern.asks("refused") || pattern.kind.name != journal::HIT.name;
         self.of_kind(pattern).filter(move |(_, fields)| {
             (counts_refused || !matching::has(fields, "refused"))
@@ -165,7 +170,9 @@ impl<'s> Run<'s> {
         let selects = |fields: &_| self.fits(pattern, fields, |name| selectors.contains(&name));
         let Some((entry, fields)) = self.of_kind(pattern).rfind(|(_, fields)| selects(fields))
         else {
-            return Err(self.failure(format!("there is no such {noun}"), self.nearest_miss(pattern)));
+            return Err(
+                self.failure(format!("there is no such {noun}"), self.nearest_miss(pattern))
+            );
         };
         let differences = self.differences(pattern, &fields);
         self.demand(differences.is_empty(), differences.join(" and "), || {
@@ -193,7 +200,9 @@ impl<'s> Run<'s> {
         self.demand(why.refusal == reason, message, help)?;
 
         let (found, limit) = why.numbers.unzip();
-        for ((name, number), wanted) in [("found", found), ("limit", limit)].into_iter().zip(numbers) {
+        for ((name, number), wanted) in
+            [("found", found), ("limit", limit)].into_iter().zip(numbers)
+        {
             let Some(wanted) = wanted else { continue };
             let shown = number.map_or("None".to_owned(), |number| number.to_string());
             let message = format!("`{name}` is {shown}, not {wanted}");
@@ -209,7 +218,8 @@ impl<'s> Run<'s> {
     fn instances(&self, actor: ActorRef<'_>, effect: EffectId) -> Vec<Fields<'s>> {
         let instances = actor.effects().filter(|instance| instance.effect == effect);
         let describe = |instance: scathe_core::EffectInstance| {
-            let sees = |&player: &_| actor.timers(Credit::Player(player)).any(|it| it.id == instance.id);
+            let sees =
+                |&player: &_| actor.timers(Credit::Player(player)).any(|it| it.id == instance.id);
             let viewers = self.cast.players.iter().copied().filter(sees).collect();
             journal::instance_fields(&instance, viewers, &self.scenario.rules)
         };
@@ -217,7 +227,12 @@ impl<'s> Run<'s> {
     }
 
     /// Demands that one of `all` fits, and otherwise shows the one that comes nearest.
-    fn expect_among(&self, pattern: &Pattern, all: &[Fields<'_>], if_none: &str) -> Result<(), Stop> {
+    fn expect_among(
+        &self,
+        pattern: &Pattern,
+        all: &[Fields<'_>],
+        if_none: &str,
+    ) -> Result<(), Stop> {
         let nearest = all.iter().map(|it| self.differences(pattern, it)).min_by_key(Vec::len);
         let differences = nearest.ok_or_else(|| self.failure(if_none, None))?;
         self.demand(differences.is_empty(), differences.join(" and "), || None)

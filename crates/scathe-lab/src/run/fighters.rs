@@ -58,7 +58,8 @@ impl Run<'_> {
     fn footwork(&self, fighter: ActorRef<'_>) -> Option<(ActorId, Vec3, Option<Vec3>)> {
         let gait = self.gaits.get(&fighter.id()).copied().unwrap_or(Some(Gait::default()))?;
         let (own, rules) = (self.body(fighter.id())?, &self.scenario.rules);
-        let passive = rules.id("core:state.passive").is_ok_and(|it| fighter.has_tag(it) == Ok(true));
+        let passive =
+            rules.id("core:state.passive").is_ok_and(|it| fighter.has_tag(it) == Ok(true));
         if passive || !fighter.is_alive() || fighter.running().next().is_some() {
             return Some((own.actor, Vec3::ZERO, None));
         }
@@ -68,7 +69,8 @@ impl Run<'_> {
                 && self.world.relation(own.actor, other.id(), &self.arena) == Ok(Relation::Hostile)
         };
         let enemies: Vec<_> = self.world.actors().filter(is_enemy).collect();
-        let dangers: Vec<_> = enemies.iter().flat_map(|it| it.telegraphs()).map(|it| it.area).collect();
+        let dangers: Vec<_> =
+            enemies.iter().flat_map(|it| it.telegraphs()).map(|it| it.area).collect();
         let bodies = enemies.iter().filter_map(|enemy| self.body(enemy.id()));
         let nearest = bodies.min_by(|a, b| own.gap(a).total_cmp(&own.gap(b)));
 

@@ -114,7 +114,9 @@ impl Run<'_> {
             // Values cannot be listed, only asked for by name.
             Datum::Values(values) => {
                 let asked = if let Want::Amounts(asked) = want { &asked[..] } else { &[] };
-                map(asked.iter().filter_map(|(key, _)| Some(format!("{key}: {}", values.get(key)?))))
+                map(asked
+                    .iter()
+                    .filter_map(|(key, _)| Some(format!("{key}: {}", values.get(key)?))))
             }
         }
     }

@@ -66,8 +66,10 @@ impl Run<'_> {
                 detail = Detail::Reaches(reached.collect());
             }
             EventKind::Cut if self.uncounted_cut.is_none() => {
-                let message = format!("at tick {}, content fed on itself and was cut short", tick.0);
-                let help = "break the loop, or if it is meant, count it with `ExpectCount(Cut, ..)`";
+                let message =
+                    format!("at tick {}, content fed on itself and was cut short", tick.0);
+                let help =
+                    "break the loop, or if it is meant, count it with `ExpectCount(Cut, ..)`";
                 let warning = Diagnostic::warning(Code::Limit, self.step, message).help(help);
                 self.uncounted_cut = Some(warning);
             }

@@ -81,11 +81,12 @@ impl<'s> Run<'s> {
             let after = self.world.actor(actor)?;
             let value = after.maximum(stat)?;
             if after.stat(stat)? != value {
-                self.world.run(Command::SetResource { actor, stat, value }, &self.arena)?;
+                self.world
+                    .run(Command::SetResource { actor, stat, value, by: None }, &self.arena)?;
             }
         }
         for (stat, value) in resources {
-            self.world.run(Command::SetResource { actor, stat, value }, &self.arena)?;
+            self.world.run(Command::SetResource { actor, stat, value, by: None }, &self.arena)?;
         }
         Ok(())
     }
@@ -113,10 +114,13 @@ impl<'s> Run<'s> {
             def.archetype.is_none_or(|archetype| actor.archetype() == archetype)
                 && owner.is_none_or(|owner| actor.owner() == Some(owner))
                 && def.zone.is_none_or(|zone| actor.as_zone().is_some_and(|it| it.zone == zone))
-                && def.item.is_none_or(|it| actor.as_drop().is_some_and(|own| own.stack.item() == it))
+                && def
+                    .item
+                    .is_none_or(|it| actor.as_drop().is_some_and(|own| own.stack.item() == it))
                 && def.projectile.is_none_or(|is| actor.projectile_velocity().is_some() == is)
         };
-        let ranked = |actor: ActorRef<'_>| Some((self.cast.rank_if_unnamed(actor.id())?, actor.id()));
+        let ranked =
+            |actor: ActorRef<'_>| Some((self.cast.rank_if_unnamed(actor.id())?, actor.id()));
         let newest = self.world.actors().filter(fits).filter_map(ranked).max();
         let (_, actor) = newest.ok_or_else(|| self.cannot("no unnamed actor fits"))?;
         self.cast.name(actor, def.name, &self.scenario.names.actors[def.name.0]);
@@ -135,7 +139,8 @@ impl<'s> Run<'s> {
     /// Where an actor is, whether the arena moves it or the world does.
     pub(super) fn pose(&self, name: Actor) -> Result<Pose, Stop> {
         let (actor, text) = (self.named(name)?, &self.scenario.names.actors[name.0]);
-        let pose = self.world.actor(actor).ok().and_then(|it| it.pose().or(self.arena.pose(actor, 0)));
+        let pose =
+            self.world.actor(actor).ok().and_then(|it| it.pose().or(self.arena.pose(actor, 0)));
         pose.ok_or_else(|| self.cannot(format!("`{text}` is gone, and so is nowhere")))
     }
 
@@ -152,9 +157,7 @@ impl<'s> Run<'s> {
 
     /// As [`Run::point`], but an opening actor that is still to come is where it will start.
     fn point_or_start(&self, place: Place) -> Result<Vec3, Stop> {
-        let is_meant = |def: &&ActorDef| {
-            matches!(place, Place::Of(name) if name == def.name && self.cast.actor(name).is_none())
-        };
+        let is_meant = |def: &&ActorDef| matches!(place, Place::Of(name) if name == def.name && self.cast.actor(name).is_none());
         let to_come = self.scenario.def.actors.iter().find(is_meant);
         to_come.map_or_else(|| self.point(place), |def| Ok(def.at))
     }

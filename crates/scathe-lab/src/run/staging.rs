@@ -27,14 +27,14 @@ impl Run<'_> {
             Staging::Play { actor, ref play } => self.arena.play(self.named(actor)?, play),
             Staging::AddWall(ref wall) => return self.add_wall(wall),
             Staging::MoveWall { wall, velocity } => {
-self.arena.move_wall(self.wall(wall)?, velocity);
-Ok(())
-}
+                self.arena.move_wall(self.wall(wall)?, velocity);
+                Ok(())
+            }
             Staging::RemoveWall { wall } => {
-self.arena.remove_wall(self.wall(wall)?);
-self.walls[wall.0] = None;
-Ok(())
-}
+                self.arena.remove_wall(self.wall(wall)?);
+                self.walls[wall.0] = None;
+                Ok(())
+            }
             Staging::SetFact { actor, fact, value } => {
                 self.arena.set_fact(self.named(actor)?, fact, value);
                 Ok(())

@@ -28,6 +28,8 @@ pub(crate) enum CommandDef {
     RevokeTag { actor: Actor, tag: TagId },
     /// Sets a stat's base, or goes back to the usual one.
     SetBase { actor: Actor, stat: StatId, value: Option<f32> },
+    /// Adds to a stat's base.
+    ChangeBase { actor: Actor, stat: StatId, change: f32 },
     /// Adds a modifier.
     AddModifier { actor: Actor, stat: StatId, op: ModOp, value: f32, label: Option<Label> },
     /// Gives an actor an ability.
@@ -41,7 +43,7 @@ pub(crate) enum CommandDef {
     /// Takes back the modifier or ability that was last given this label.
     Revoke { label: Label },
     /// Sets a resource.
-    SetResource { actor: Actor, stat: StatId, value: f32 },
+    SetResource { actor: Actor, stat: StatId, value: f32, by: Option<Actor> },
     /// Adds to a resource or spends from it.
     ChangeResource { actor: Actor, stat: StatId, change: f32, by: Option<Actor> },
     /// Applies an effect.
@@ -109,6 +111,8 @@ pub(crate) enum CommandDef {
         by: Option<Actor>,
         credit: Option<u64>,
         spares: Option<Actor>,
+        #[schema(default = "1")]
+        level: f32,
     },
     /// Puts a stack in a slot.
     Equip { actor: Actor, slot: SlotId, item: ItemStack },
@@ -217,6 +221,8 @@ pub(crate) struct HitDef {
     pub region: Option<TagId>,
     /// Whether it is critical with no roll.
     pub critical: bool,
+    /// Whether it is shown even if it is a steady hazard's.
+    pub always_announced: bool,
     /// What it is done with.
     pub means: Option<MeansId>,
 }

@@ -64,14 +64,20 @@ pub(crate) enum Expectation {
     },
 }
 
-type Decode = fn(&Node, &mut Decoder<'_>) -> Option<Expectation>;
-
 impl Expectation {
-    fn hit(node: &Node, cx: &mut Decoder<'_>, _: Decode) -> Option<Self> {
+    fn hit(
+        node: &Node,
+        cx: &mut Decoder<'_>,
+        _: impl Fn(&Node, &mut Decoder<'_>) -> Option<Self>,
+    ) -> Option<Self> {
         Pattern::of_kind(&journal::HIT, node, cx).map(Self::ExpectHit)
     }
 
-    fn applied(node: &Node, cx: &mut Decoder<'_>, _: Decode) -> Option<Self> {
+    fn applied(
+        node: &Node,
+        cx: &mut Decoder<'_>,
+        _: impl Fn(&Node, &mut Decoder<'_>) -> Option<Self>,
+    ) -> Option<Self> {
         Pattern::of_kind(&journal::EFFECT_APPLIED, node, cx).map(Self::ExpectApplied)
     }
 

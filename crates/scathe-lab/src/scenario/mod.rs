@@ -96,7 +96,8 @@ impl Scenario {
         sources: impl IntoIterator<Item = &'a Source>,
     ) -> Diagnostics {
         let parsed: Vec<_> = sources.into_iter().map(parse).collect();
-        let named: Vec<_> = parsed.iter().flatten().map(|it| (it, Names::declared_in(it))).collect();
+        let named: Vec<_> =
+            parsed.iter().flatten().map(|it| (it, Names::declared_in(it))).collect();
         let values = named.iter().map(|(node, names)| (*node, &names.actors[..]));
         let faults = Rules::from_packs_checking::<ScenarioDef>(packs, extensions, values)
             .map_or_else(|faults| faults, |rules| rules.warnings().clone());
