@@ -188,7 +188,7 @@ impl Arena {
 }
 
 /// Whether a body can be at `feet`.
-pub(crate) fn inside(feet: Vec3) -> bool {
+fn inside(feet: Vec3) -> bool {
     within_extent(feet) && feet.y >= 0.0
 }
 

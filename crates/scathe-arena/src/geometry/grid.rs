@@ -173,3 +173,37 @@ fn line_of(coordinate: f64, level: usize) -> i32 {
 fn ordered<T: PartialOrd>(a: T, b: T) -> (T, T) {
     if a <= b { (a, b) } else { (b, a) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The things visited by a search round each of `side` × `side` things, three metres apart.
+    fn visits_each(side: usize) -> usize {
+        let place = |slot| Vec3::new((slot % side) as f32, 0.0, (slot / side) as f32) * 3.0;
+        let (mut grid, mut visits) = (Grid::default(), 0);
+        (0..side * side).for_each(|slot| grid.put(slot, place(slot), 0.3));
+        // One giant must not widen the search among the small.
+        grid.put(side * side, Vec3::ZERO, 500.0);
+        for from in (0..side * side).map(place) {
+            grid.near(from, from + Vec3::new(4.0, 0.0, 3.0), 2.0, |_| visits += 1);
+        }
+        visits / (side * side)
+    }
+
+    #[test]
+    fn a_search_visits_no_more_in_a_larger_crowd_of_equal_density() {
+        let (small, large) = (visits_each(20), visits_each(100));
+        assert!(large <= 20 && large * 4 <= small * 5, "{small} and {large}");
+    }
+
+    #[test]
+    fn a_crowd_in_rows_spreads_over_the_buckets() {
+        let mut grid = Grid::default();
+        for slot in 0..10_000 {
+            grid.put(slot, Vec3::new((slot % 100) as f32, 0.0, (slot / 100) as f32) * 4.0, 0.3);
+        }
+        let longest = (0..grid.buckets.len()).map(|bucket| grid.chain(bucket).count()).max();
+        assert!(longest <= Some(8), "{longest:?}");
+    }
+}

@@ -6,9 +6,9 @@ mod stride;
 use scathe_core::{ActorId, ImpactKind, Vec3, math};
 use serde::{Deserialize, Serialize};
 
-use crate::arena::{State, inside};
+use crate::arena::State;
 use crate::rigs::Rigs;
-use crate::{TOP_SPEED, WallId};
+use crate::{EXTENT, TOP_SPEED, WallId};
 
 /// Meeting something at less than this, in m/s, is a touch and not an impact.
 const LEAST_IMPACT: f32 = 0.1;
@@ -110,12 +110,6 @@ pub(crate) fn advance(
 
 /// `feet`, brought back within the arena. Its edge stops a body, and hurts none.
 pub(crate) fn confined(feet: Vec3) -> Vec3 {
-    let within = |at: f32, least: f32| math::clamp(math::finite(at), least, crate::EXTENT);
-    match inside(feet) {
-        true => feet,
-        false => {
-            let least = -crate::EXTENT;
-            Vec3::new(within(feet.x, least), within(feet.y, 0.0), within(feet.z, least))
-        }
-    }
+    let within = |at: f32, least: f32| math::clamp(at, least, EXTENT);
+    Vec3::new(within(feet.x, -EXTENT), within(feet.y, 0.0), within(feet.z, -EXTENT))
 }

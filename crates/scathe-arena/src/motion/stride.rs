@@ -56,6 +56,7 @@ impl Stride<'_> {
         let (start, before) = (self.body.stance.feet, self.body.motion.momentum);
         let mut own = self.body.motion.dash.map_or(walk, |dash| dash.velocity);
         let mut travel = own * self.seconds + self.coast();
+        let mut left = 1.0;
         // Each meeting takes one axis out of the travel.
         while travel != Vec3::ZERO {
             let feet = self.body.stance.feet;
@@ -63,16 +64,20 @@ impl Stride<'_> {
                 self.body.stance.feet = feet + travel;
                 break;
             };
-            let axis = meeting.axis;
+            let (axis, heading) = (meeting.axis, meeting.axis.of(travel).signum());
+            left *= 1.0 - meeting.share;
             self.body.stance.feet = axis.with(feet + travel * meeting.share, meeting.face);
             match axis {
-                Axis::Y => self.meet_level(before.y, start.y - meeting.face, travel.y),
-                _ => self.meet_side(axis, travel, own, before),
+                Axis::Y => self.meet_level(before.y, start.y - meeting.face, heading),
+                _ => {
+                    let pushed = slowed(axis.of(before), axis.of(self.body.motion.momentum), left);
+                    self.meet_side(axis, heading, axis.of(own), pushed);
+                }
             }
             let motion = &mut self.body.motion;
             motion.momentum = axis.with(motion.momentum, 0.0);
             (own, travel) = (axis.with(own, 0.0), axis.with(travel * (1.0 - meeting.share), 0.0));
-            if axis != Axis::Y && self.end_dash_at(axis) {
+            if axis != Axis::Y && self.end_dash_at(axis, heading) {
                 (own, travel) = (Vec3::ZERO, Vec3::UP * travel.y);
             }
         }
@@ -85,7 +90,7 @@ impl Stride<'_> {
 
     fn has_footing(&self) -> bool {
         self.rig.gravity == 0.0
-            || self.body.motion.momentum.y <= 0.0
+            || self.body.motion.momentum.y == 0.0
                 && self.walls.bear(self.rig, self.body.stance.feet)
     }
 
@@ -95,12 +100,11 @@ impl Stride<'_> {
     fn coast(&mut self) -> Vec3 {
         let (has_footing, rig) = (self.has_footing(), self.rig);
         let momentum = &mut self.body.motion.momentum;
+        let before = *momentum;
         if !has_footing {
-            let before = *momentum;
             momentum.y = max(before.y - rig.gravity * self.seconds, -crate::TOP_SPEED);
             return (before + *momentum) * (self.seconds / 2.0);
         }
-        let before = if rig.gravity > 0.0 { momentum.flat() } else { *momentum };
         let (speed, loss) = (before.length(), rig.friction * self.seconds);
         if speed == 0.0 {
             *momentum = Vec3::ZERO;
@@ -117,23 +121,29 @@ impl Stride<'_> {
         self.reports.extend(self.body.motion.impact(self.body.actor, kind, speed));
     }
 
-    fn meet_side(&mut self, axis: Axis, travel: Vec3, own: Vec3, momentum: Vec3) {
-        let into = |velocity: Vec3| axis.of(velocity) * axis.of(travel).signum();
+    /// It has met a wall, with these speeds along `axis` of its own and from a push.
+    fn meet_side(&mut self, axis: Axis, heading: f32, own: f32, pushed: f32) {
         let motion = &self.body.motion;
-        let is_leaning =
-            motion.dash.is_none() && into(momentum) <= 0.0 && into(motion.velocity) <= 0.0;
-        let speed = if is_leaning { 0.0 } else { into(own + momentum) };
+        let is_leaning = motion.dash.is_none()
+            && pushed * heading <= 0.0
+            && axis.of(motion.velocity) * heading <= 0.0;
+        let speed = if is_leaning { 0.0 } else { (own + pushed) * heading };
         self.reports.extend(motion.impact(self.body.actor, ImpactKind::Wall, speed));
     }
 
     /// Ends a dash that has met a wall head on, and says so. One that glances off it slides on.
-    fn end_dash_at(&mut self, axis: Axis) -> bool {
+    fn end_dash_at(&mut self, axis: Axis, heading: f32) -> bool {
         let stopped = self.body.motion.dash.take_if(|dash| {
-            let (into, speed) = (axis.of(dash.velocity).abs(), dash.velocity.length());
-            dash.velocity = axis.with(dash.velocity, 0.0);
+            let (into, speed) = (axis.of(dash.velocity) * heading, dash.velocity.length());
+            dash.velocity = axis.with(dash.velocity, min(into, 0.0) * heading);
             into > 0.0 && into >= speed * HEAD_ON
         });
         self.reports.extend(stopped.map(|_| Report::DashStopped(self.body.actor)));
         stopped.is_some()
     }
+}
+
+/// The speed of a body that slows evenly from `before` to `after`, with a share of its way `left`.
+fn slowed(before: f32, after: f32, left: f32) -> f32 {
+    (after * after + (before * before - after * after) * left).sqrt().copysign(before)
 }

@@ -86,7 +86,8 @@ impl Schema for Point {
     }
 
     fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
-        let point = Vec3::from(<[f32; 3]>::from(<(f32, f32, f32)>::decode(node, cx)?));
+        let (x, y, z) = Schema::decode(node, cx)?;
+        let point = Vec3::new(x, y, z);
         if point.length() > FURTHEST {
             let help = format!("keep it within {FURTHEST} m of the feet");
             return cx.fail(Code::OutOfRange, node, "this is too far from the body", help);

@@ -1,0 +1,11 @@
+//! The arena's rules, through its public interface and a real world.
+
+mod animation;
+mod answers;
+mod impacts;
+mod movement;
+mod properties;
+mod rigs;
+mod saves;
+mod searches;
+mod yard;
