@@ -183,7 +183,7 @@ impl Arena {
 
     /// How many ticks of the past it keeps.
     pub(crate) fn memory(&self) -> usize {
-        usize::from(self.rules.tick_rate()).max(1)
+        (self.rules.longest_rewind() as usize).max(1)
     }
 }
 

@@ -51,7 +51,7 @@ pub enum ArenaError {
     /// The save was cut short or changed.
     #[error("this save of an arena is damaged")]
     Damaged,
-    /// The save names a record that the rules do not have.
-    #[error("this arena needs `{0}`, which these rules lack; load its pack, or add a redirect")]
+    /// The save names a record that the rules do not have, as this sentence says.
+    #[error("this save does not fit these rules: {0}; load its pack, or add a redirect")]
     Missing(String),
 }

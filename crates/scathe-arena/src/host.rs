@@ -1,16 +1,11 @@
 //! The arena's answers to the world.
 
-use scathe_core::math::{self, clamp};
+use scathe_core::math::clamp;
 use scathe_core::{ActorId, Area, Contact, FactId, Host, Permit, PlayerId, Pose, Ray, Vec3};
 
 use crate::Arena;
-use crate::bodies::{Body, Stance};
-use crate::geometry::Capsule;
-use crate::rigs::RigDef;
-
-/// A blade is tried at places this far apart along its way, in metres, up to so many in a tick.
-const BLADE_STEP: f32 = 0.1;
-const MOST_BLADE_STEPS: f32 = 256.0;
+use crate::rigs::{RegionDef, RigDef};
+use crate::volumes::{HitVolumes, Swing};
 
 /// A blast is aimed at the middle of each ninth of a body: thirds of its height and of its width.
 const THIRDS: [f32; 3] = [1.0 / 6.0, 0.5, 5.0 / 6.0];
@@ -34,23 +29,27 @@ impl Host for Arena {
     }
 
     fn trace(&self, ray: &Ray, rewind: u32, found: &mut Vec<Contact>) -> Option<f32> {
-        self.cast(ray, rewind, |contact| found.push(contact))
+        self.cast(ray, rewind, |volumes, contact| {
+            // A thick ray is judged by its centre line if that hits, or it would always graze the head.
+            let line = Ray::new(ray.origin, ray.direction, ray.length, 0.0);
+            let judge = if volumes.surface(&line).is_some() { &line } else { ray };
+            found.push(on_region(contact, volumes.region(judge)));
+        })
     }
 
     fn sweep_blade(&self, actor: ActorId, rewind: u32, found: &mut Vec<Contact>) {
         let Some((body, rig)) = self.body(actor) else { return };
-        let (start, travel) = (found.len(), body.motion.travel);
-        for (blade, stretch) in body.animation.blades(rig) {
-            let length = stretch.to - stretch.from;
-            let way = blade.top_speed(stretch.from, stretch.to) * length as f32 + travel.length();
-            let steps = clamp((way / BLADE_STEP).ceil(), 1.0, MOST_BLADE_STEPS);
-            for share in (0..=steps as u32).map(|step| step as f32 / steps) {
-                let own = blade.at(stretch.from + length * f64::from(share));
-                let origin = body.stance.place(own.origin) - travel * (1.0 - share);
-                let ray = Ray::new(origin, body.stance.turn(own.direction), own.length, own.radius);
-                self.cast(&ray, rewind, |contact| {
+        let start = found.len();
+        for swing in body.animation.blades(rig).map(|(blade, it)| Swing::new(body, blade, it)) {
+            for step in 0..=swing.steps {
+                let edge = swing.edge(step);
+                self.cast(&edge, rewind, |volumes, contact| {
                     let is_new = found[start..].iter().all(|known| known.actor != contact.actor);
-                    found.extend((is_new && contact.actor != actor).then_some(contact));
+                    if is_new && contact.actor != actor {
+                        // A first touch is a graze, which may have a region just under it.
+                        let deeper = || volumes.region(&swing.edge(step + 1));
+                        found.push(on_region(contact, volumes.region(&edge).or_else(deeper)));
+                    }
                 });
             }
         }
@@ -95,14 +94,30 @@ impl Host for Arena {
 
 impl Arena {
     /// Visits each body along `ray` up to the first wall, and gives the distance to that wall.
-    fn cast(&self, ray: &Ray, rewind: u32, mut visit: impl FnMut(Contact)) -> Option<f32> {
+    fn cast(
+        &self,
+        ray: &Ray,
+        rewind: u32,
+        mut visit: impl FnMut(HitVolumes<'_>, Contact),
+    ) -> Option<f32> {
         let wall = self.state.walls.first_along(ray.origin, ray.direction, ray.length);
         let length = wall.unwrap_or(ray.length);
         self.state.bodies.near([ray.origin, ray.at(length)], ray.radius, rewind, |body| {
-            let contact = contact(body, self.rigs.of(body.archetype), ray, rewind);
-            contact.filter(|it| it.distance <= length).into_iter().for_each(&mut visit);
+            let volumes =
+                HitVolumes { stance: body.past(rewind), rig: self.rigs.of(body.archetype) };
+            if let Some(distance) = volumes.surface(ray).filter(|it| *it <= length) {
+                visit(volumes, Contact::new(body.actor, distance).at(ray.at(distance)));
+            }
         });
         wall
+    }
+}
+
+fn on_region(contact: Contact, region: Option<&RegionDef>) -> Contact {
+    match region {
+        Some(region) if region.critical => contact.on(region.tag).critical(),
+        Some(region) => contact.on(region.tag),
+        None => contact,
     }
 }
 
@@ -111,32 +126,4 @@ fn nearest_point(rig: &RigDef, offset: Vec3) -> Vec3 {
     let aside = offset.flat().length();
     let level = if aside > rig.radius { offset.flat() * (rig.radius / aside) } else { offset };
     Vec3 { y: clamp(offset.y, 0.0, rig.height), ..level }
-}
-
-/// Where `ray` first touches a body, however long the ray is.
-fn contact(body: &Body, rig: &RigDef, ray: &Ray, rewind: u32) -> Option<Contact> {
-    let stance = body.past(rewind);
-    let surface = |ray: &Ray| {
-        let volumes = rig.regions().iter().map(|region| region.volume()).chain([rig.volume()]);
-        volumes.filter_map(|volume| entry(&stance, volume, ray)).reduce(math::min)
-    };
-    let distance = surface(ray)?;
-    let contact = Contact::new(body.actor, distance).at(ray.at(distance));
-
-    // A thick ray is judged by its centre line if that hits, or it would always graze the head.
-    let line = Ray::new(ray.origin, ray.direction, ray.length, 0.0);
-    let (ray, surface) = surface(&line).map_or((ray, distance), |surface| (&line, surface));
-    let region = (rig.regions().iter())
-        .filter_map(|region| Some((entry(&stance, region.volume(), ray)?, region)))
-        .filter(|(distance, _)| *distance <= surface + rig.radius)
-        .min_by(|a, b| a.0.total_cmp(&b.0));
-    Some(match region {
-        Some((_, region)) if region.critical => contact.on(region.tag).critical(),
-        Some((_, region)) => contact.on(region.tag),
-        None => contact,
-    })
-}
-
-fn entry(stance: &Stance, own: Capsule, ray: &Ray) -> Option<f32> {
-    Capsule { ends: own.ends.map(|end| stance.place(end)), ..own }.entry(ray)
 }

@@ -36,6 +36,7 @@ mod motion;
 mod rigs;
 mod save;
 mod serve;
+mod volumes;
 mod walls;
 
 pub use arena::{Arena, EXTENT, TOP_SPEED};

@@ -130,7 +130,7 @@ impl RigDef {
                 continue;
             };
             let message = format!("`{}` has the rig `{rig}` already", cx.key(archetype));
-            let help = "name it in one rig only; a rig that extends another writes its own list";
+            let help = "name it in one rig only; a rig that extends another writes `Replace([..])`";
             let fault = Diagnostic::error(Code::Duplicate, span, message);
             cx.report(fault.related(&first, "it is named here").help(help));
         }

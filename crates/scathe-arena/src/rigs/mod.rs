@@ -3,6 +3,7 @@
 mod def;
 mod timeline;
 
+pub(crate) use def::RegionDef;
 pub use def::{RigDef, RigId};
 pub(crate) use timeline::{BladeDef, Span, TimelineDef};
 

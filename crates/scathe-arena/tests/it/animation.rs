@@ -116,11 +116,17 @@ fn reach_makes_a_thrust() {
 
 #[test]
 fn a_chop_comes_down_on_the_head() {
-    let (mut yard, actor) = fencer();
-    yard.add("plain", v(0, 0, 1.5));
-    yard.arena.play(actor, "chop").unwrap();
-    yard.wait(1);
-    assert_eq!(touched(&yard, actor)[0].region, RULES.id("core:region.head").ok());
+    for centimetres in 110..180 {
+        let (mut yard, actor) = fencer();
+        yard.add("plain", v(0, 0, f64::from(centimetres) / 100.0));
+        yard.arena.play(actor, "chop").unwrap();
+        yard.wait(1);
+        assert_eq!(
+            touched(&yard, actor)[0].region,
+            RULES.id("core:region.head").ok(),
+            "{centimetres}"
+        );
+    }
 }
 
 #[test]

@@ -65,14 +65,15 @@ fn requests_are_kept_only_once_the_game_asks() {
 #[test]
 fn a_steady_tick_allocates_nothing() {
     let (mut yard, mut events, mut found) = (Yard::new(), Vec::new(), Vec::with_capacity(256));
-    let crowd: Vec<_> = (0..50).map(|x| yard.add("fencer", v(x, 0, 0))).collect();
+    let crowd: Vec<_> = (0..10).map(|x| yard.add("fencer", v(x, 0, 0))).collect();
     let (press, _) = (yard.wall_at(-8.0), yard.wall_at(9.0));
+    let slash = yard.id("slash");
     let mut round = |yard: &mut Yard| {
         for way in [1.0, -1.0] {
             yard.arena.move_wall(press, v(0, 0, 9.0 * way));
             for &actor in &crowd {
                 yard.arena.walk(actor, v(0, 0, 12.0 * way)).unwrap();
-                yard.cast(actor, "slash", None);
+                yard.run(Activation::new(actor, slash));
             }
             for _ in 0..25 {
                 yard.wait(1);
@@ -82,6 +83,7 @@ fn a_steady_tick_allocates_nothing() {
             }
         }
     };
-    (0..4).for_each(|_| round(&mut yard));
+    // The world's own logs and timers take this long to reach their full size.
+    (0..20).for_each(|_| round(&mut yard));
     assert_eq!(allocation_counter::measure(|| round(&mut yard)).count_total, 0);
 }

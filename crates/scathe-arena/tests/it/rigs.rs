@@ -54,7 +54,7 @@ fn an_archetype_has_one_rig() {
 
 #[test]
 fn a_rig_can_extend_another() {
-    let rig = r#"(id: "more:a", extends: "yard:fencer", archetypes: ["yard:plain"], radius: 0.5)"#;
+    let rig = r#"(id: "more:a", extends: "yard:fencer", archetypes: Replace(["yard:plain"]), radius: 0.5)"#;
     let mut yard = Yard::on(&rules_with([addition("data/rigs/a.ron", rig)]).unwrap());
     let actor = yard.add("plain", Vec3::ZERO);
     assert_eq!((yard.arena.radius(actor), yard.arena.play(actor, "slash")), (Some(0.5), Ok(())));

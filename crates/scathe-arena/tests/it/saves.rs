@@ -36,7 +36,10 @@ fn a_save_that_cannot_be_loaded_says_why() {
     (9..save.len()).for_each(|at| assert_eq!(changed(at), ArenaError::Damaged));
     (0..save.len()).for_each(|length| assert!(Arena::load(&RULES, &save[..length]).is_err()));
     let lacking = Arena::load(&Rules::from_packs([]).unwrap(), &save);
-    assert_eq!(lacking.unwrap_err(), ArenaError::Missing("yard:ogre".to_owned()));
+    assert_eq!(
+        lacking.unwrap_err(),
+        ArenaError::Missing("no archetype is called `yard:ogre`".to_owned())
+    );
 }
 
 #[test]

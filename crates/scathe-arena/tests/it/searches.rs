@@ -143,6 +143,16 @@ fn a_rewound_search_meets_bodies_where_they_stood() {
 }
 
 #[test]
+fn history_reaches_as_far_back_as_the_settings_let_the_world_ask() {
+    let patch = addition("data/settings/a.update.ron", r#"(id: "core:settings", max_rewind: 50)"#);
+    let mut yard = Yard::on(&rules_with([patch]).unwrap());
+    let actor = yard.add("plain", Vec3::ZERO);
+    yard.arena.walk(actor, v(20, 0, 0)).unwrap();
+    yard.wait(60);
+    assert_eq!([50, 99].map(|it| yard.arena.pose(actor, it).unwrap().position.x), [10.0; 2]);
+}
+
+#[test]
 fn a_body_younger_than_the_rewind_is_met_where_it_began() {
     let mut yard = Yard::new();
     yard.wait(30);
