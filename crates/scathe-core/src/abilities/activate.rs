@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::admit::Link;
 use super::def::Targeting;
 use super::modifiers::Aspect;
 use super::run::{self, AbilityEnd, Run};
@@ -264,11 +265,12 @@ impl View<'_> {
 /// Pays for a run, and the first time starts its cooldowns.
 pub(super) fn commit(sim: &mut Sim<'_>, actor: ActorId, run: &mut Run) -> Result<(), Denial> {
     let (view, ability, rules) = (sim.view(), run.ability, sim.rules);
+    let link = Link::after(run.hops);
     if !run.is_committed {
-        view.check_cooldowns(actor, ability)?;
+        view.check_cooldowns(actor, ability, link)?;
     }
     let bill = view.costs(actor, ability, run.level)?;
-    let shared: smallvec::SmallVec<[_; 4]> = view.shared_cooldowns(ability).collect();
+    let shared: smallvec::SmallVec<[_; 4]> = view.shared_cooldowns(ability, link).collect();
     let adjustment = view.adjustment(actor, ability, Aspect::Cooldown);
     effects::pay(sim, actor, &bill);
     if !std::mem::replace(&mut run.is_committed, true) {

@@ -3,10 +3,24 @@
 use super::def::Targeting;
 use super::modifiers::Aspect;
 use super::{AbilityDef, Activation, Run};
-use crate::effects::{Bill, Cooldown};
+use crate::effects::{Bill, Cooldown, Stacking};
 use crate::formulas::{Cast, Frame, Number};
 use crate::world::{Denial, View};
-use crate::{AbilityId, ActorId, Refusal};
+use crate::{AbilityId, ActorId, EffectId, Refusal};
+
+/// Where an ability stands in a chain of `Next`s.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Link {
+    First,
+    /// The global cooldown is the first one's to wait for and to start.
+    Later,
+}
+
+impl Link {
+    pub(super) fn after(hops: u8) -> Self {
+        if hops == 0 { Self::First } else { Self::Later }
+    }
+}
 
 impl<'a> View<'a> {
     /// Decides whether `request` may start, and gives its level. Changes nothing.
@@ -21,7 +35,8 @@ impl<'a> View<'a> {
         Refusal::Dead.unless(self.is_alive(actor))?;
         self.check_tags(actor, def)?;
         self.check_hands(request, def)?;
-        self.check_cooldowns(actor, ability)?;
+        let link = Link::after(request.follows.map_or(0, |(_, hops)| hops));
+        self.check_cooldowns(actor, ability, link)?;
         self.costs(actor, ability, level)?;
         self.check_target(request, def, level)?;
         self.check_rate(request)?;
@@ -60,9 +75,11 @@ impl<'a> View<'a> {
     pub(super) fn shared_cooldowns(
         &self,
         ability: AbilityId,
+        link: Link,
     ) -> impl Iterator<Item = Cooldown> + use<'a> {
         let def = &self.rules[ability];
-        let global = self.rules.settings().global_cooldown.filter(|_| def.global_cooldown);
+        let is_global = def.global_cooldown && link == Link::First;
+        let global = self.rules.settings().global_cooldown.filter(|_| is_global);
         def.shared_cooldowns.iter().copied().chain(global)
     }
 
@@ -71,21 +88,42 @@ impl<'a> View<'a> {
         let def = &self.rules[ability];
         let most =
             self.adjusted(actor, ability, Aspect::Charges, def.charges.unwrap_or(1).into()) as u32;
-        most.saturating_sub(def.cooldown.map_or(0, |cooldown| self.stacks(actor, cooldown.0)))
+        def.cooldown.map_or(most, |Cooldown(effect)| {
+            most.min(self.countable(actor, effect)).saturating_sub(self.stacks(actor, effect))
+        })
+    }
+
+    /// The most uses that a cooldown can count. A charge past that would never be spent.
+    fn countable(&self, actor: ActorId, cooldown: EffectId) -> u32 {
+        let limit = match &self.rules[cooldown].stacking {
+            Stacking::Independent { limit } => limit.as_ref(),
+            Stacking::PerSource(stacks) | Stacking::Aggregate(stacks) => Some(&stacks.limit),
+        };
+        let frame = Frame::of(Cast::alone(actor));
+        limit.map_or(u32::MAX, |limit| (limit.value(&self.scope(&frame)) as u32).max(1))
     }
 
     /// The ticks until no cooldown blocks `ability`, or `None` if none does.
     pub(crate) fn cooldown_left(&self, actor: ActorId, ability: AbilityId) -> Option<u32> {
+        self.wait_left(actor, ability, Link::First)
+    }
+
+    fn wait_left(&self, actor: ActorId, ability: AbilityId, link: Link) -> Option<u32> {
         let own = self.rules[ability].cooldown.filter(|_| self.charges(actor, ability) == 0);
         let own = own.map(|own| self.ticks_left(actor, own.0).unwrap_or(u32::MAX));
-        self.shared_cooldowns(ability)
+        self.shared_cooldowns(ability, link)
             .filter_map(|shared| self.ticks_left(actor, shared.0))
             .chain(own)
             .max()
     }
 
-    pub(super) fn check_cooldowns(&self, actor: ActorId, ability: AbilityId) -> Result<(), Denial> {
-        self.cooldown_left(actor, ability)
+    pub(super) fn check_cooldowns(
+        &self,
+        actor: ActorId,
+        ability: AbilityId,
+        link: Link,
+    ) -> Result<(), Denial> {
+        self.wait_left(actor, ability, link)
             .map_or(Ok(()), |left| Err(Refusal::OnCooldown.with(left as f32, 0.0)))
     }
 

@@ -169,9 +169,10 @@ fn bite(
     let is_spared =
         |body| view.state.struck.find(actor, |it| (it.list, it.actor) == (BITTEN, body)).is_some();
     inside.retain(|body| def.can_reach(&scope, body.actor) && !is_spared(body.actor));
-    inside.truncate(def.most(&scope).map_or(usize::MAX, |most| most as usize));
+    let done = view.state.struck.rows(actor).iter().filter(|it| it.list == BITTEN).count();
+    inside.truncate(def.most(&scope).map_or(usize::MAX, |it| (it as usize).saturating_sub(done)));
     for (index, &contact) in inside.iter().enumerate() {
-        let mut blow = Blow::new(hit.0, &scope, contact, index);
+        let mut blow = Blow::new(hit.0, &scope, contact, done + index);
         (blow.wielding.means, blow.delivery) = (zone.means, delivery);
         work.strike(blow);
     }
