@@ -85,7 +85,10 @@ impl TagQuery {
         cx: &mut Decoder<'_>,
         decode: fn(&Node, &mut Decoder<'_>) -> Option<Self>,
     ) -> Option<Self> {
-        let any = match node.value {
+        let any = match &node.value {
+            // This is how `ContextTags("key")` arrives.
+            Value::Tuple(None, items) if items.len() == 1 => return Self::decode(&items[0], cx),
+            _ if node.is_named("Exact") => vec![TagMatch::decode(node, cx)?],
             Value::Text(_) => vec![TagMatch::decode(node, cx)?],
             Value::List(_) => Vec::decode(node, cx)?,
             _ => return decode(node, cx),

@@ -50,9 +50,7 @@ pub enum LoadError {
     #[error("this save is damaged")]
     Damaged,
     /// They name a record or an extension's state that the rules do not have.
-    #[error(
-        "this save needs `{0}`, which these rules do not have; load its pack, or add a redirect"
-    )]
+    #[error("this save does not fit these rules: {0}; load what is missing, or add a redirect")]
     Missing(String),
 }
 
@@ -168,7 +166,10 @@ fn decode(rules: &Rules, body: &[u8]) -> Result<Saved<State, ()>, LoadError> {
         postcard::from_bytes(body).map_err(unreadable)?;
     let mut extensions = Tables::new(&rules.extensions().tables);
     for (key, bytes) in saved.extensions {
-        extensions.decode(&key, &bytes).ok_or(LoadError::Missing(key))?.map_err(unreadable)?;
+        extensions
+            .decode(&key, &bytes)
+            .ok_or_else(|| LoadError::Missing(format!("no extension keeps state under `{key}`")))?
+            .map_err(unreadable)?;
     }
     Ok(Saved {
         rules: saved.rules,

@@ -30,6 +30,7 @@ pub(crate) struct Sim<'a> {
     /// How many reactions the command or timer under way has set off, and whether any was cut.
     reactions: u32,
     is_cut: bool,
+    is_restless: bool,
 }
 
 impl<'a> Sim<'a> {
@@ -40,7 +41,16 @@ impl<'a> Sim<'a> {
         host: &'a dyn Host,
         work: &'a mut Work,
     ) -> Self {
-        Self { rules, state, host, work, draws: Draws::default(), reactions: 0, is_cut: false }
+        Self {
+            rules,
+            state,
+            host,
+            work,
+            draws: Draws::default(),
+            reactions: 0,
+            is_cut: false,
+            is_restless: false,
+        }
     }
 
     #[inline]
@@ -131,33 +141,34 @@ impl<'a> Sim<'a> {
             self.draws.commit(self.state);
         }
         self.work.staged.clear();
-        (self.reactions, self.is_cut) = (0, false);
+        (self.reactions, self.is_cut, self.is_restless) = (0, false, false);
     }
 
     /// Brings up to date all that follows from a change, now that it is whole.
     #[inline]
     fn finish_change(&mut self) {
-        let mut rounds = 0;
-        while !(self.work.touched.is_empty() && self.work.resized.is_empty()) {
-            rounds += 1;
-            if self.work.touched.is_empty() {
-                self.work
-                    .resized
-                    .pop()
-                    .into_iter()
-                    .for_each(|resized| stats::settle_resized(self, resized));
-                rounds -= u32::from(self.work.touched.is_empty());
-            } else if rounds > REVIEW_ROUNDS * 2 {
-                self.work.touched.clear();
-                self.report_cut();
+        // Once something is known to flip for ever, the rest of this command need not wait for it.
+        for _ in 0..if self.is_restless { 4 } else { REVIEW_ROUNDS } {
+            match (self.work.touched.len(), self.work.resized.len()) {
+                (0, 0) => return,
+                (0, _) => self.settle_resized(),
+                (touched, _) => (0..touched).for_each(|_| self.review_next()),
             }
-            for _ in 0..self.work.touched.len() {
-                self.work.touched.pop_front().into_iter().for_each(|actor| self.review(actor));
-            }
+        }
+        self.settle_resized();
+        self.work.touched.clear();
+        self.is_restless = true;
+        self.report_cut();
+    }
+
+    fn settle_resized(&mut self) {
+        while let Some(resized) = self.work.resized.pop() {
+            stats::settle_resized(self, resized);
         }
     }
 
-    fn review(&mut self, actor: ActorId) {
+    fn review_next(&mut self) {
+        let Some(actor) = self.work.touched.pop_front() else { return };
         if self.view().interest(actor).has(Interest::WATCHES) {
             abilities::review(self, actor);
             effects::review(self, actor);

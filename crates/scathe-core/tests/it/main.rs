@@ -1,3 +1,7 @@
 //! Tests of the core through its public interface.
 
+mod content_faults;
 mod deeds;
+mod generated;
+mod promises;
+mod saves;
