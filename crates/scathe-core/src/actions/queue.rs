@@ -173,6 +173,13 @@ impl Work {
         self.now.truncate(mark);
     }
 
+    /// The writes of extensions that have yet to be made, in order.
+    pub(crate) fn waiting_writes(&self) -> impl DoubleEndedIterator<Item = Staged> {
+        self.now.iter().filter_map(|it| {
+            if let Intent::Store(staged) = it.intent { Some(staged) } else { None }
+        })
+    }
+
     /// Sends a request to the host.
     pub(crate) fn request(&mut self, affinity: Affinity, kind: RequestKind) {
         let Lineage { cause, affinity: least, .. } = self.lineage;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use scathe_data::{Code, Decoder, Node, Schema, Shape, Value, hint};
 
 use super::{Extensions, Reader, Sink};
+use crate::formulas::InFormula;
 use crate::{ActorId, Affinity, Scope, SignalKind, TagId};
 
 /// An action. It is run once for each target.
@@ -147,7 +148,7 @@ impl<T: ?Sized + 'static> Schema for Native<T> {
             );
         };
         let args = args.unwrap_or_else(|| Node::new(&node.span, Value::Tuple(None, Vec::new())));
-        cx.descend("args", |cx| reader(&args, cx)).map(Self)
+        InFormula::during(false, cx, |cx| cx.descend("args", |cx| reader(&args, cx))).map(Self)
     }
 }
 

@@ -22,6 +22,23 @@ impl<'a> Sink<'a> {
         self.work.react(command.into());
     }
 
+    /// The state of the effect instance or running ability that this belongs to, with the writes that wait.
+    pub fn state<T: Copy + 'static>(&self) -> Option<T> {
+        self.held.and_then(|(actor, grant)| self.latest(actor, grant))
+    }
+
+    /// An actor's own state, with the writes that wait. Read it here when changing it, or one may be lost.
+    pub fn actor_state<T: Copy + 'static>(&self, actor: ActorId) -> Option<T> {
+        self.state.roster.get(actor).and_then(|_| self.latest(actor, GrantId::GAME))
+    }
+
+    fn latest<T: Copy + 'static>(&self, actor: ActorId, grant: GrantId) -> Option<T> {
+        let mut own =
+            self.work.waiting_writes().rev().filter(|it| (it.actor, it.grant) == (actor, grant));
+        let waiting = own.find_map(|staged| self.work.staged.value(staged));
+        waiting.unwrap_or_else(|| self.state.extensions.get(actor, grant))
+    }
+
     /// Sets the state of the effect instance or running ability that this belongs to.
     ///
     /// # Panics

@@ -183,6 +183,12 @@ impl Staging {
         Staged { actor, grant, table, index: list.len() - 1 }
     }
 
+    /// What a write will store, if its table's rows are `T`s.
+    pub(super) fn value<T: Copy + 'static>(&self, staged: Staged) -> Option<Option<T>> {
+        let list: &dyn Any = self.values.get(staged.table)?.as_deref()?;
+        list.downcast_ref::<Vec<Option<T>>>()?.get(staged.index).copied()
+    }
+
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.values.iter_mut().flatten().for_each(|list| list.clear());

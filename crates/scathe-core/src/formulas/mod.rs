@@ -19,7 +19,7 @@ pub(crate) use capture::{Captures, Capturing};
 pub use named::Formula;
 pub(crate) use query::{Query, StatPart, Variable};
 pub(crate) use scope::SubjectNames;
-pub(crate) use scope::{Cast, Frame, Moment};
+pub(crate) use scope::{Cast, Frame, InFormula, Moment};
 pub use scope::{Scope, Subject};
 pub use values::Values;
 pub(crate) use values::{Assignments, Declarations, Defaults, HeldValue, ValueKey, declaring};
@@ -127,7 +127,9 @@ impl Schema for Number {
 
     fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
         let (live, snapshot) = (node.unwrap_named("Live"), node.unwrap_named("Snapshot"));
-        let mut program = Program::decode(live.or(snapshot).unwrap_or(node), cx)?;
+        let mut program = InFormula::during(true, cx, |cx| {
+            Program::decode(live.or(snapshot).unwrap_or(node), cx)
+        })?;
         let mode = match (live, snapshot) {
             (Some(_), _) => Capturing::Live,
             (_, Some(_)) => Capturing::Everything,

@@ -3,6 +3,7 @@
 use scathe_data::{Code, Decoder, Node, Schema, Shape, hint};
 use serde::{Deserialize, Serialize};
 
+use super::contexts::CONTEXTS;
 use super::{ValueKey, Values};
 use crate::damage::HitFacts;
 use crate::grants::GrantId;
@@ -55,6 +56,23 @@ const WRITTEN: [(&str, &str, Subject); 12] = [
 #[derive(Default)]
 pub(crate) struct SubjectNames(pub Option<Vec<String>>);
 
+/// Whether the subjects being decoded are a built-in query's, which the formula checks itself.
+#[derive(Default)]
+pub(crate) struct InFormula(bool);
+
+impl InFormula {
+    pub(crate) fn during<T>(
+        is_in: bool,
+        cx: &mut Decoder<'_>,
+        read: impl FnOnce(&mut Decoder<'_>) -> T,
+    ) -> T {
+        let outer = std::mem::replace(cx.shared(), Self(is_in));
+        let value = read(cx);
+        *cx.shared() = outer;
+        value
+    }
+}
+
 impl Subject {
     /// What a context must provide for it to be known.
     pub(crate) fn need(self) -> Option<&'static str> {
@@ -80,9 +98,29 @@ impl Schema for Subject {
                 hint(name, WRITTEN.iter().map(|&(a, b, _)| if bare.is_some() { a } else { b })),
             ),
         };
-        found.or_else(|| {
+        let subject = found.or_else(|| {
             cx.fail(Code::UnknownName, node, format!("nobody is called `{name}`"), help)
-        })
+        })?;
+        let context = CONTEXTS.iter().find(|context| context.name == cx.context());
+        if let Some((context, need)) = context.zip(subject.need())
+            && !context.provides.contains(&need)
+            && !cx.shared::<InFormula>().0
+        {
+            let known: Vec<_> =
+                WRITTEN.iter().map(|it| it.1).filter(|it| context.provides.contains(it)).collect();
+            let help = if known.is_empty() {
+                "nobody can be named here".to_owned()
+            } else {
+                format!("there is {}", known.join(", "))
+            };
+            return cx.fail(
+                Code::OutOfContext,
+                node,
+                format!("there is no `{name}` {}", context.place),
+                help,
+            );
+        }
+        Some(subject)
     }
 }
 
