@@ -1,6 +1,7 @@
 //! Developer tasks, run as `cargo xtask TASK`. Each has a file and a row in [`TASKS`].
 
 mod bench;
+mod minecraft;
 mod references;
 mod workspace;
 

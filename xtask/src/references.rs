@@ -7,12 +7,16 @@ use std::process::{Command, ExitCode};
 
 use serde_json::Value;
 
-use crate::{MISUSE, Result, workspace};
+use crate::{MISUSE, Result, minecraft, workspace};
 
 /// Takes the command and the shared folder, and says what held.
 type Check = fn(&Path, &Path) -> Result<String>;
 
-const CHECKS: &[(&str, Check)] = &[("starter", starter_passes), ("molang", molang_agrees)];
+const CHECKS: &[(&str, Check)] = &[
+    ("starter", starter_passes),
+    ("molang", molang_agrees),
+    ("minecraft", minecraft::loot_agrees),
+];
 
 pub(crate) fn run(arguments: &[OsString]) -> Result<ExitCode> {
     if !arguments.is_empty() {
