@@ -10,7 +10,9 @@ mod check;
 mod console;
 mod eval;
 mod explain;
+mod import;
 mod load;
+mod loot;
 mod named;
 mod new;
 mod run;
@@ -52,6 +54,10 @@ enum Command {
     Explain(explain::Arguments),
     /// Show what stopped an actor's abilities and procs in a scenario
     Why(why::Arguments),
+    /// Print each item's chance and mean count from a loot table
+    Loot(loot::Arguments),
+    /// Turn another game's content into a pack
+    Import(import::Arguments),
     /// Write a small pack to start from
     New(new::Arguments),
 }
@@ -86,6 +92,8 @@ pub fn run(
         Command::Eval(arguments) => eval::run(&arguments, extensions, &mut console),
         Command::Explain(arguments) => explain::run(&arguments, extensions, &mut console),
         Command::Why(arguments) => why::run(&arguments, extensions, &mut console),
+        Command::Loot(arguments) => loot::run(&arguments, extensions, &mut console),
+        Command::Import(arguments) => import::run(&arguments, &mut console),
         Command::New(arguments) => new::run(&arguments, &mut console),
     };
     console.finish(outcome)

@@ -32,7 +32,19 @@ pub(crate) enum DropMode {
         /// How long they lie there.
         #[schema(default = "6000", min = 1)]
         expire_ticks: u32,
+        /// Another table that its death rolls once, for anybody.
+        shared: Option<SharedLoot>,
     },
+}
+
+/// Loot for anybody, beside each player's own.
+#[derive(Debug, Schema)]
+pub(crate) struct SharedLoot {
+    /// The table.
+    table: LootTableId,
+    /// For how long only the killing player may take it.
+    #[schema(default = "200")]
+    reserve_ticks: u32,
 }
 
 /// Which players have credit for a death. The first two need `track_contributors`.
@@ -154,6 +166,11 @@ struct Terms {
 pub(crate) fn drop_for_death(sim: &mut Sim<'_>, victim: ActorId, frame: &Frame<'_>) {
     let Some(death) = sim.archetype(victim).map(|def| &def.death) else { return };
     death.loot.inspect(|&table| hand_out(sim, table, &death.drop_mode, victim, frame));
+    if let DropMode::PerPlayer { shared: Some(shared), expire_ticks, .. } = &death.drop_mode {
+        let mode =
+            DropMode::Shared { reserve_ticks: shared.reserve_ticks, expire_ticks: *expire_ticks };
+        hand_out(sim, shared.table, &mode, victim, frame);
+    }
 }
 
 /// Drops a roll of `table` where `from` is, on the terms that its death would have.
@@ -205,7 +222,7 @@ fn hand_out(
                 Terms { reserved, visible_to: None, expires: now.after(expire_ticks) },
             );
         }
-        DropMode::PerPlayer { credit, expire_ticks } => {
+        DropMode::PerPlayer { credit, expire_ticks, .. } => {
             for player in view.credited_players(victim, credit, killer) {
                 let expires = now.after(expire_ticks);
                 let terms =
