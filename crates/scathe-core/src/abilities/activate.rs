@@ -13,8 +13,8 @@ use crate::formulas::{Cast, Frame};
 use crate::grants::{self, GrantId, Origin};
 use crate::world::{Attempt, Denial, Sim, View};
 use crate::{
-    AbilityId, ActorId, Cause, EffectFilter, EventKind, MeansUse, Refusal, Tick, Values, Vec3,
-    effects, items, tags,
+    AbilityId, ActorId, Cause, EffectFilter, EventKind, MeansUse, Refusal, SlotId, Tick, Values,
+    Vec3, effects, items, tags,
 };
 
 /// A request to start an ability.
@@ -249,7 +249,12 @@ pub(super) fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
 
 impl View<'_> {
     /// What `actor` does `ability` with.
-    fn wielding(&self, actor: ActorId, ability: AbilityId, granted_as: AbilityId) -> Wielding {
+    pub(super) fn wielding(
+        &self,
+        actor: ActorId,
+        ability: AbilityId,
+        granted_as: AbilityId,
+    ) -> Wielding {
         let item = self.state.held.rows(actor).iter().find_map(|held| match held.origin {
             Origin::Item(item, slot) if self.rules[item].grants.abilities.contains(&granted_as) => {
                 Some((item, slot))
@@ -259,6 +264,18 @@ impl View<'_> {
         let means =
             self.rules[ability].means().or(item.and_then(|(item, _)| self.rules[item].means()));
         Wielding { means, slot: item.map(|(_, slot)| slot) }
+    }
+
+    /// The slot whose stack a use takes one from, if it is a throw and one is left.
+    pub(super) fn slot_thrown_from(
+        &self,
+        actor: ActorId,
+        wielding: Wielding,
+    ) -> Result<Option<SlotId>, Denial> {
+        let is_throw = wielding.means.is_some_and(|it| self.rules[it].usage() == MeansUse::Throw);
+        let slot = wielding.slot.filter(|_| is_throw);
+        let has_one = |slot| self.worn(actor, slot).is_some_and(|worn| worn.left() > 0);
+        if slot.is_none_or(has_one) { Ok(slot) } else { Err(Refusal::CannotAfford.with(0.0, 1.0)) }
     }
 }
 
@@ -270,6 +287,7 @@ pub(super) fn commit(sim: &mut Sim<'_>, actor: ActorId, run: &mut Run) -> Result
         view.check_cooldowns(actor, ability, link)?;
     }
     let bill = view.costs(actor, ability, run.level)?;
+    let thrown = view.slot_thrown_from(actor, run.wielding)?;
     let shared: smallvec::SmallVec<[_; 4]> = view.shared_cooldowns(ability, link).collect();
     let adjustment = view.adjustment(actor, ability, Aspect::Cooldown);
     effects::pay(sim, actor, &bill);
@@ -280,10 +298,9 @@ pub(super) fn commit(sim: &mut Sim<'_>, actor: ActorId, run: &mut Run) -> Result
         shared
             .into_iter()
             .for_each(|it| effects::arm(sim, actor, it, run.level, crate::stats::Fold::EMPTY));
-        run.throws =
-            run.wielding.means.is_some_and(|means| rules[means].usage() == MeansUse::Throw);
-        run.wielding.slot.filter(|_| run.throws).inspect(|&slot| items::throw(sim, actor, slot));
     }
+    thrown.inspect(|&slot| items::throw(sim, actor, slot));
+    run.throws = thrown.is_some();
     Ok(())
 }
 

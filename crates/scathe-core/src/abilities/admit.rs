@@ -38,6 +38,7 @@ impl<'a> View<'a> {
         let link = Link::after(request.follows.map_or(0, |(_, hops)| hops));
         self.check_cooldowns(actor, ability, link)?;
         self.costs(actor, ability, level)?;
+        self.slot_thrown_from(actor, self.wielding(actor, ability, request.granted_as()))?;
         self.check_target(request, def, level)?;
         self.check_rate(request)?;
         Ok(level)

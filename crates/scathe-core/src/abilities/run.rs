@@ -39,7 +39,7 @@ pub(crate) struct Run {
     pub(super) outcome: u8,
     pub(super) phase: Option<MovePhase>,
     pub(super) is_committed: bool,
-    /// Whether its end takes one from the stack that it was done with.
+    /// Whether its end takes what it threw from the stack that it was done with.
     pub(super) throws: bool,
     /// Whether a node waits on its caster's tags.
     pub(super) watches_tags: bool,

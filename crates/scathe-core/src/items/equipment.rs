@@ -20,6 +20,12 @@ pub(crate) struct Worn {
     thrown: u32,
 }
 
+impl Worn {
+    pub(crate) fn left(self) -> u32 {
+        self.count.saturating_sub(self.thrown)
+    }
+}
+
 impl View<'_> {
     pub(crate) fn worn(&self, actor: ActorId, slot: SlotId) -> Option<Worn> {
         self.state.worn.find(actor, |worn| worn.slot == slot).copied()
@@ -89,7 +95,7 @@ pub(crate) fn unequip(
 
 fn take_off(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId) -> Option<ItemStack> {
     let worn = sim.state.worn.take(actor, |worn| worn.slot == slot)?;
-    let count = worn.count.saturating_sub(worn.thrown);
+    let count = worn.left();
     let stack = sim.view().worn_stack(actor, Worn { count, ..worn });
     grants::revoke_all(sim, actor, |held| held.origin.slot() == Some(slot));
     sim.state.drop_stack(actor, worn.grant);
@@ -109,7 +115,7 @@ pub(crate) fn throw(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId) {
 /// Takes what has been thrown from the stack in a slot.
 pub(crate) fn use_up(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId) {
     match sim.state.worn.find_mut(actor, |worn| worn.slot == slot) {
-        Some(worn) if worn.count > worn.thrown => worn.count -= std::mem::take(&mut worn.thrown),
+        Some(worn) if worn.left() > 0 => worn.count -= std::mem::take(&mut worn.thrown),
         _ => drop(unequip(sim, actor, slot)),
     }
 }
