@@ -15,3 +15,20 @@ hunt-item-snare_kit-name = Wire Snare
 hunt-item-adder_oil-name = Adder Oil
 hunt-item-adder_oil-description = Envenoms the next two blows of a weapon.
 hunt-item-tonic-name = Willow Tonic
+
+## Enchantments and sets
+
+hunt-enchantment-flame-name = Flame
+hunt-enchantment-beastbane-name = Beastbane
+hunt-enchantment-storm-name = Storm
+hunt-set-boarhide-name = The Boar's Own
+hunt-set-boarhide-description = Two pieces make swings cheaper. All three can turn a killing blow, once a minute.
+
+## Abilities and beasts. One that is not named here is called by its key.
+
+hunt-ability-rifle_fire-name = Fire
+hunt-ability-rifle_reload-name = Reload
+hunt-ability-bow_shot-name = Draw and Loose
+hunt-ability-chain_lightning-name = Chain Lightning
+hunt-ability-chain_lightning-description = Strikes an enemy and leaps to two more, at half strength each time.
+hunt-archetype-boar-name = Old Tusker
