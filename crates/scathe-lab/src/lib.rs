@@ -27,4 +27,4 @@ mod scenario;
 
 pub use journal::{Happening, Line, Wording};
 pub use run::{MAX_HAPPENINGS, Options, Run};
-pub use scenario::{MAX_STEPS, MAX_TICKS, Scenario};
+pub use scenario::{MAX_NAMES, MAX_STEPS, MAX_TICKS, Scenario};

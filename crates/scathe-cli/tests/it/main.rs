@@ -1,5 +1,9 @@
 //! Tests of the `scathe` command, as its users call it.
 
+mod checking;
+mod inspecting;
 mod loot;
+mod new_packs;
+mod running;
 mod shell;
 mod shipped_packs;

@@ -13,7 +13,7 @@ pub(crate) fn repository() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
 }
 
-pub(crate) fn command(folder: &Path, arguments: &[&str]) -> Command {
+fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_scathe"));
     command.current_dir(folder).args(arguments);
     command
@@ -28,3 +28,47 @@ pub(crate) fn scathe(folder: &Path, arguments: &[&str]) -> Output {
         err: text(output.stderr),
     }
 }
+
+impl Output {
+    pub(crate) fn json(&self) -> serde_json::Value {
+        self.out.parse().unwrap_or_else(|error| panic!("{error} in {}\n{}", self.out, self.err))
+    }
+}
+
+/// A folder that holds a fresh pack called `game`.
+pub(crate) struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub(crate) fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        assert_eq!(desk.scathe(&["new", "game"]).code, 0);
+        desk
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub(crate) fn scathe(&self, arguments: &[&str]) -> Output {
+        scathe(self.path(), arguments)
+    }
+
+    pub(crate) fn read(&self, file: &str) -> String {
+        std::fs::read_to_string(self.path().join(file)).unwrap()
+    }
+
+    pub(crate) fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path().join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, contents).unwrap();
+    }
+
+    #[track_caller]
+    pub(crate) fn edit(&self, file: &str, old: &str, new: &str) {
+        let text = self.read(file);
+        assert!(text.contains(old), "{file} has no {old}");
+        self.write(file, text.replace(old, new));
+    }
+}
+
+pub(crate) const SCENARIO: &str = "game/scenarios/strike.ron";

@@ -97,6 +97,7 @@ impl Entry {
             &What::Received(actor, ref stack) => {
                 ("Received", fields!(rules; actor, item: stack.item(), count: stack.count()))
             }
+            &What::Dodged(actor) => ("Dodged", fields!(rules; actor)),
             What::Previewed(report) => ("Previewed", hit_fields(report, rules)),
         };
         fields.insert(0, ("tick", Datum::Whole(self.tick.0)));

@@ -219,4 +219,5 @@ pub(crate) const KINDS: &[Kind] = &[
     answer("Folded", &[ACTOR, ABILITY]),
     answer("Received", &[ACTOR, ITEM, COUNT]),
     answer("Previewed", HIT_FIELDS),
+    answer("Dodged", &[ACTOR]),
 ];

@@ -42,6 +42,7 @@ pub(crate) fn line(entry: &Entry, words: Wording<'_>) -> Option<Line> {
             let items = items(stack.item(), stack.count(), words);
             routine(format!("{} receives {items}", words.actor(*actor)))
         }
+        &What::Dodged(actor) => notable(format!("{} steps aside", words.actor(actor))),
         What::Previewed(report) => notable(format!("preview: {}", words.hit(report))),
     }?;
     Some(Line { tick: entry.tick, text, is_routine })
@@ -104,8 +105,11 @@ fn event_line(event: &EventKind, entry: &Entry, words: Wording<'_>) -> Option<Sa
         | EffectChanged { actor, effect, .. }
         | EffectShed { actor, effect, .. }
         | EffectEnded { actor, effect, .. } => {
-            let (text, is_routine) = effect_line(event, &name(actor), words.record(effect), words)?;
-            Some((text, is_routine || words.is_payment(effect)))
+            let is_payment = words.is_payment(effect);
+            let effect =
+                if is_payment { words.record_in_full(effect) } else { words.record(effect) };
+            let (text, is_routine) = effect_line(event, &name(actor), effect, words)?;
+            Some((text, is_routine || is_payment))
         }
         AbilityStarted { actor, ability, target, .. } => {
             let target = target.filter(|&target| target != actor);
@@ -113,7 +117,9 @@ fn event_line(event: &EventKind, entry: &Entry, words: Wording<'_>) -> Option<Sa
             notable(format!("{} uses {}{on}", name(actor), words.record(ability)))
         }
         MoveTurned { actor, ability, phase, .. } => {
-            routine(format!("{}'s {} is in its {phase:?}", name(actor), words.record(ability)))
+            let phase =
+                if phase == MovePhase::WindUp { "wind-up".to_owned() } else { lower_case(phase) };
+            routine(format!("{}'s {} is in its {phase}", name(actor), words.record(ability)))
         }
         Telegraphed { actor, telegraph, .. } => {
             let (ability, ticks) = (telegraph.ability, telegraph.resolves.since(telegraph.starts));

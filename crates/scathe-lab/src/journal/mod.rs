@@ -37,6 +37,8 @@ pub(crate) enum What {
     Deferred(ActorId, AbilityId, Activated),
     Received(ActorId, ItemStack),
     Previewed(HitReport),
+    /// A fighter set out to leave a telegraph.
+    Dodged(ActorId),
 }
 
 #[derive(Debug)]

@@ -21,8 +21,13 @@ impl<'a> Wording<'a> {
         self.cast.label(actor)
     }
 
-    /// A record's key without its namespace.
+    /// A record's key without its namespace. One that is written inside another is called as that is.
     pub fn record<T: Record>(&self, id: Id<T>) -> &'a str {
+        self.record_in_full(id).split('#').next().unwrap_or_default()
+    }
+
+    /// The same, but with any path inside the other, such as `slash#cooldown`.
+    pub(super) fn record_in_full<T: Record>(&self, id: Id<T>) -> &'a str {
         without_namespace(self.rules.key(id).unwrap_or_default())
     }
 
@@ -63,8 +68,8 @@ impl<'a> Wording<'a> {
     pub fn attempt(&self, attempt: Attempt) -> String {
         match attempt {
             Attempt::Ability(id) => format!("ability {}", self.record(id)),
-            Attempt::Proc(id) => format!("proc {}", self.record(id)),
-            Attempt::Effect(id) => format!("effect {}", self.record(id)),
+            Attempt::Proc(id) => format!("proc {}", self.record_in_full(id)),
+            Attempt::Effect(id) => format!("effect {}", self.record_in_full(id)),
             Attempt::Hit(id) => format!("hit of {}", self.record(id)),
             Attempt::Heal => "heal".to_owned(),
             _ => "command".to_owned(),
@@ -119,7 +124,8 @@ impl<'a> Wording<'a> {
     /// Whether an effect is only a cost or a cooldown.
     pub(super) fn is_payment(&self, effect: EffectId) -> bool {
         let mut abilities = self.rules.declared::<AbilityDef>().map(|(id, _)| &self.rules[id]);
-        self.record(effect).ends_with("cooldown")
+        let path = self.record_in_full(effect).split_once('#').map_or("", |(_, path)| path);
+        path.split('.').any(|field| field.ends_with("cooldown") || field == "costs")
             || abilities.any(|ability| ability.payments().any(|own| own == effect))
     }
 

@@ -10,10 +10,10 @@ mod script;
 mod spawning;
 mod staging;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use scathe_arena::{Arena, WallId};
-use scathe_core::{ActorId, GrantId, HitTrace, InputId, Tick, Why, World};
+use scathe_core::{ActorId, GrantId, HitTrace, InputId, Telegraph, Tick, Why, World};
 use scathe_data::{Code, Diagnostic, Diagnostics, Span};
 
 pub(crate) use cast::Cast;
@@ -63,6 +63,9 @@ pub struct Run<'s> {
     grants: Vec<Option<(ActorId, GrantId)>>,
     /// How each of the scenario's fighters moves. One that the script steers has `None`.
     gaits: BTreeMap<ActorId, Option<Gait<'s>>>,
+    dodging: BTreeSet<ActorId>,
+    /// The telegraphs that fighters keep out of, each with who showed it.
+    warnings: Vec<(ActorId, Telegraph)>,
     hands: BTreeMap<ActorId, Hand>,
     journal: Vec<Entry>,
     /// Where in the journal the latest `Mark` stands.
@@ -75,7 +78,7 @@ pub struct Run<'s> {
     /// The step under way.
     step: &'s Span,
     faults: Vec<Diagnostic>,
-    /// The step during which content was first cut short, until an expectation counts that.
+    /// The warning that content was cut short, until an expectation counts that.
     uncounted_cut: Option<Diagnostic>,
 }
 
@@ -106,6 +109,8 @@ impl<'s> Run<'s> {
             walls: vec![None; names.walls.len()],
             grants: vec![None; names.labels.len()],
             gaits: BTreeMap::new(),
+            dodging: BTreeSet::new(),
+            warnings: Vec::new(),
             hands: BTreeMap::new(),
             journal: Vec::new(),
             mark: 0,

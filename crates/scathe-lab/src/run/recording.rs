@@ -1,6 +1,8 @@
 //! Taking what the world and the arena have to tell into the journal.
 
-use scathe_core::{ActorId, Attempt, Cause, Event, EventKind, HitTrace, Verdict, Why};
+use std::collections::BTreeMap;
+
+use scathe_core::{Attempt, Cause, Event, EventKind, HitTrace, Verdict, Why};
 use scathe_data::{Code, Diagnostic};
 
 use super::Run;
@@ -92,29 +94,31 @@ impl Run<'_> {
         add(What::Refused(Refused { actor: Some(actor), attempt, reason, numbers, step: None }));
     }
 
-    /// Adds each actor's health to its last hit or heal since `start`, when that is what it left.
+    /// Adds to each hit and heal since `start` the health that it left, working back from now.
     fn record_health(&mut self, start: usize) {
-        let mut seen: Vec<ActorId> = Vec::new();
+        // An actor that was revived has none: what it had before that cannot be worked out.
+        let mut healths = BTreeMap::new();
         for entry in self.journal[start..].iter_mut().rev() {
-            let (target, resource) = match &entry.what {
-                What::Event(EventKind::Hit(hit)) if hit.verdict == Verdict::Landed => {
-                    (hit.target, None)
+            let What::Event(event) = &entry.what else { continue };
+            let (actor, resource, change) = match *event {
+                EventKind::Hit(ref hit) if hit.verdict == Verdict::Landed => {
+                    (hit.target, None, (!hit.revived).then_some(-hit.health_lost))
                 }
-                What::Event(EventKind::Healed(healed)) => (healed.target, Some(healed.resource)),
-                &What::Event(EventKind::Revived { actor, .. }) => {
-                    seen.push(actor);
-                    continue;
+                EventKind::Healed(ref it) => (it.target, Some(it.resource), Some(it.amount)),
+                EventKind::ResourceChanged { actor, stat, change, .. } => {
+                    (actor, Some(stat), Some(change))
                 }
+                EventKind::Revived { actor, .. } => (actor, None, None),
                 _ => continue,
             };
-            let Ok(actor) = self.world.actor(target) else { continue };
-            let health = actor.health_stat().filter(|&it| resource.is_none_or(|own| own == it));
-            if let Some(health) = health.filter(|_| !seen.contains(&target))
-                && let (Ok(now), Ok(most)) = (actor.stat(health), actor.maximum(health))
-            {
-                seen.push(target);
-                entry.detail = Detail::Health(now, most);
+            let Ok(read) = self.world.actor(actor) else { continue };
+            let health = read.health_stat().filter(|&it| resource.is_none_or(|own| own == it));
+            let Some(health) = health else { continue };
+            let left = healths.entry(actor).or_insert(read.stat(health).ok());
+            if let (Some(left), Ok(most)) = (*left, read.maximum(health)) {
+                entry.detail = Detail::Health(left, most);
             }
+            *left = left.zip(change).map(|(left, change)| left - change);
         }
     }
 }

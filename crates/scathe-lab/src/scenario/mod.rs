@@ -29,6 +29,9 @@ pub const MAX_TICKS: u64 = 1_000_000;
 /// The most steps that a scenario may run, with every repeat counted.
 pub const MAX_STEPS: u64 = 1_000_000;
 
+/// The most names that a scenario may give to actors, to walls, or to grants.
+pub const MAX_NAMES: usize = 4096;
+
 /// A checked scenario, with the rules that it runs under.
 #[derive(Debug)]
 pub struct Scenario {
@@ -70,11 +73,17 @@ impl ScenarioDef {
     }
 }
 
-fn parse(source: &Source) -> Result<Node, Diagnostic> {
-    scathe_data::parse(source)?.ok_or_else(|| {
+fn parse(source: &Source) -> Result<(Node, Names), Diagnostic> {
+    let node = scathe_data::parse(source)?.ok_or_else(|| {
         Diagnostic::error(Code::Syntax, &source.span(0..0), "this file holds no scenario")
             .help("write `Scenario(actors: [..], script: [..])`")
-    })
+    })?;
+    let names = Names::declared_in(&node);
+    if names.are_too_many() {
+        let message = format!("this scenario has more than {MAX_NAMES} names of one kind");
+        return Err(Diagnostic::error(Code::Limit, &node.span, message).help("use a name again"));
+    }
+    Ok((node, names))
 }
 
 impl Scenario {
@@ -83,8 +92,7 @@ impl Scenario {
     /// # Errors
     /// Every fault in it.
     pub fn read(rules: &Rules, source: &Source) -> Result<Self, Diagnostics> {
-        let node = parse(source)?;
-        let names = Names::declared_in(&node);
+        let (node, names) = parse(source)?;
         let def = rules.decode(&node, &names.subjects())?;
         Ok(Self { rules: rules.clone(), names, def, span: node.span })
     }
@@ -96,9 +104,7 @@ impl Scenario {
         sources: impl IntoIterator<Item = &'a Source>,
     ) -> Diagnostics {
         let parsed: Vec<_> = sources.into_iter().map(parse).collect();
-        let named: Vec<_> =
-            parsed.iter().flatten().map(|it| (it, Names::declared_in(it))).collect();
-        let values = named.iter().map(|(node, names)| (*node, &names.actors[..]));
+        let values = parsed.iter().flatten().map(|(node, names)| (node, &names.actors[..]));
         let faults = Rules::from_packs_checking::<ScenarioDef>(packs, extensions, values)
             .map_or_else(|faults| faults, |rules| rules.warnings().clone());
         faults.into_iter().chain(parsed.into_iter().filter_map(Result::err)).collect()

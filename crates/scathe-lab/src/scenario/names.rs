@@ -3,6 +3,8 @@
 use scathe_core::Vec3;
 use scathe_data::{Code, Decoder, Node, Schema, Shape, Value, closest, hint};
 
+use super::MAX_NAMES;
+
 /// Every name in a scenario. They are gathered before it is decoded, so that a step may use one
 /// that is given further down, and a broken actor does not spoil the steps that name it.
 #[derive(Debug, Default)]
@@ -41,6 +43,10 @@ impl Names {
         }
     }
 
+    pub(super) fn are_too_many(&self) -> bool {
+        [&self.actors, &self.walls, &self.labels].iter().any(|names| names.len() > MAX_NAMES)
+    }
+
     /// The actors' names, as formulas take them.
     pub(crate) fn subjects(&self) -> Vec<&str> {
         self.actors.iter().map(String::as_str).collect()
@@ -48,7 +54,8 @@ impl Names {
 }
 
 fn add(names: &mut Vec<String>, node: Option<&Node>) {
-    let name = node.and_then(Node::as_str).filter(|name| !names.iter().any(|own| own == name));
+    let is_new = |name: &&str| names.len() <= MAX_NAMES && !names.iter().any(|own| own == name);
+    let name = node.and_then(Node::as_str).filter(is_new);
     names.extend(name.map(str::to_owned));
 }
 

@@ -1,0 +1,56 @@
+//! The footwork of actors with tactics.
+
+use crate::yard::{cast, passes};
+
+/// The fighter `f`, with `fields`, and its enemy `e` at the origin.
+fn facing_off(fields: &str, script: &str) {
+    let actors = format!(
+        r#"(name: "e", archetype: "t:plain"), (name: "f", archetype: "t:fighter", {fields})"#
+    );
+    passes(&cast(&actors, script));
+}
+
+#[test]
+fn a_fighter_closes_in_at_its_speed_and_stops_in_range() {
+    facing_off(
+        "at: (0, 0, 10), speed: 2, range: (max: 3)",
+        r#"Wait("1s"), ExpectAt("f", (0, 0, 8)), Expect("q.facing('f', 'e', 1)"),
+        Wait("5s"), ExpectAt("f", (0, 0, 3.7), 0.15),"#,
+    );
+}
+
+#[test]
+fn a_fighter_backs_off_from_an_enemy_that_is_too_near() {
+    facing_off("at: (0, 0, 2), range: (min: 5)", r#"Wait("3s"), ExpectAt("f", (0, 0, 5.7), 0.15)"#);
+}
+
+#[test]
+fn a_fighter_steps_out_of_an_enemys_telegraph_unless_it_is_too_slow() {
+    let script = |hits| {
+        format!(
+            r#"Activate("e", "t:slam"), Wait("2s"), ExpectCount(Hit, {hits}), ExpectCount(Dodged, 1)"#
+        )
+    };
+    facing_off("at: (0, 0, 3)", &script(0));
+    facing_off("at: (0, 0, 3), speed: 0.5", &script(1));
+}
+
+#[test]
+fn a_fighter_dodges_to_the_side_that_has_no_wall() {
+    for (wall, x) in [("(0.5, 0, 0), (1, 3, 9)", -1.7), ("(-1, 0, 0), (-0.5, 3, 9)", 1.7)] {
+        let script = format!(
+            r#"AddWall({wall}), Activate("e", "t:slam"), Wait(19), ExpectAt("f", ({x}, 0, 3), 0.3)"#
+        );
+        facing_off("at: (0, 0, 3), range: (max: 9)", &script);
+    }
+}
+
+#[test]
+fn a_fighter_stands_while_it_is_passive_steered_or_without_enemies() {
+    for step in [r#"GrantTag("f", "core:state.passive")"#, r#"Aim("f", "e")"#, r#"Kill("e")"#] {
+        facing_off(
+            "at: (0, 0, 10)",
+            &format!(r#"Wait(5), {step}, Wait(20), ExpectAt("f", (0, 0, 9))"#),
+        );
+    }
+}

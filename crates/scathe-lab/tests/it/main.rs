@@ -1,0 +1,8 @@
+//! Tests of the scenario runner.
+
+mod expectations;
+mod fighters;
+mod log;
+mod reading;
+mod steps;
+mod yard;
