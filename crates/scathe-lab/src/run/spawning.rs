@@ -141,7 +141,7 @@ impl<'s> Run<'s> {
         let (actor, text) = (self.named(name)?, &self.scenario.names.actors[name.0]);
         let pose =
             self.world.actor(actor).ok().and_then(|it| it.pose().or(self.arena.pose(actor, 0)));
-        pose.ok_or_else(|| self.cannot(format!("`{text}` is gone, and so is nowhere")))
+        pose.ok_or_else(|| self.cannot(format!("`{text}` is gone, so it has no position")))
     }
 
     pub(super) fn point(&self, place: Place) -> Result<Vec3, Stop> {

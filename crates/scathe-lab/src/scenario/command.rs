@@ -58,27 +58,15 @@ pub(crate) enum CommandDef {
         ticks: Option<Ticks>,
         values: ValuesDef,
     },
-    /// Removes some stacks of effects, or all.
-    RemoveEffect {
-        from: Actor,
-        stacks: Option<u16>,
-        #[schema(flatten)]
-        which: EffectsDef,
-    },
-    /// Brings the end of effects nearer.
-    Shorten {
-        actor: Actor,
-        ticks: Ticks,
-        #[schema(flatten)]
-        which: EffectsDef,
-    },
-    /// Puts off the end of effects.
-    Lengthen {
-        actor: Actor,
-        ticks: Ticks,
-        #[schema(flatten)]
-        which: EffectsDef,
-    },
+    /// Removes some stacks of effects, or all. Write `effect` or `tag`.
+    #[schema(check = Self::check_effects)]
+    RemoveEffect { from: Actor, effect: Option<EffectId>, stacks: Option<u16>, by: Option<Actor>, tag: Option<TagId> },
+    /// Brings the end of effects nearer. Write `effect` or `tag`.
+    #[schema(check = Self::check_effects)]
+    Shorten { actor: Actor, ticks: Ticks, effect: Option<EffectId>, by: Option<Actor>, tag: Option<TagId> },
+    /// Puts off the end of effects. Write `effect` or `tag`.
+    #[schema(check = Self::check_effects)]
+    Lengthen { actor: Actor, ticks: Ticks, effect: Option<EffectId>, by: Option<Actor>, tag: Option<TagId> },
     /// Moves one of an actor's clocks on by a step.
     AdvanceClock { actor: Actor, clock: ClockId },
     /// Lands a hit.
@@ -190,6 +178,15 @@ pub(crate) enum CommandDef {
 }
 
 impl CommandDef {
+    fn check_effects(&mut self, node: &Node, cx: &mut Decoder<'_>) {
+        if let Self::RemoveEffect { effect, by, tag, .. } | Self::Shorten { effect, by, tag, .. } | Self::Lengthen { effect, by, tag, .. } = self
+            && !matches!((effect, by, tag), (Some(_), _, None) | (None, None, Some(_)))
+        {
+            let help = "write `effect`, with `by` if you like, or else `tag`";
+            cx.invalid(node, "it is unclear which effects are meant", help);
+        }
+    }
+
     fn check_hold(&mut self, node: &Node, cx: &mut Decoder<'_>) {
         if let Self::Activate { held: true, hold: Some(_), .. } = self {
             let help = "write `held` to hold it until `Release`, or `hold` for a time";
@@ -266,42 +263,6 @@ pub(crate) struct DamageDef {
     pub pipeline: Option<PipelineId>,
     /// Values that a pipeline, a damage formula, a set of hooks or a proc declares.
     pub values: Map<String, f32>,
-}
-
-/// Which of an actor's effects are meant.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum EffectsDef {
-    Effect(EffectId, Option<Actor>),
-    Tagged(TagId),
-}
-
-/// Write `effect` or `tag`.
-#[derive(Schema)]
-#[schema(name = "Effects")]
-struct EffectFields {
-    /// Instances of this effect.
-    effect: Option<EffectId>,
-    /// Those of them that this actor applied.
-    by: Option<Actor>,
-    /// Effects whose asset tags have this tag or one below it.
-    tag: Option<TagId>,
-}
-
-impl Schema for EffectsDef {
-    fn shape() -> Shape {
-        EffectFields::shape()
-    }
-
-    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
-        match EffectFields::decode(node, cx)? {
-            EffectFields { effect: Some(effect), by, tag: None } => Some(Self::Effect(effect, by)),
-            EffectFields { effect: None, by: None, tag: Some(tag) } => Some(Self::Tagged(tag)),
-            _ => {
-                let help = "write `effect`, with `by` if you like, or else `tag`";
-                cx.fail(data::Code::Invalid, node, "it is unclear which effects are meant", help)
-            }
-        }
-    }
 }
 
 /// What an item is used on.

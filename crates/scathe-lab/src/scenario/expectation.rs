@@ -8,7 +8,6 @@ use crate::journal::{self, Kind};
 
 /// Something that must be so.
 #[derive(Debug, Schema)]
-#[expect(clippy::enum_variant_names, reason = "they are the names that scripts write")]
 pub(crate) enum Expectation {
     /// The formula is not 0.
     Expect { formula: Claim },

@@ -110,7 +110,7 @@ fn read_word(words: &[&str], node: &Node, cx: &mut Decoder<'_>) -> Option<String
     let found = words.iter().find(|word| node.is_bare(word));
     found.map(|&word| word.to_owned()).or_else(|| {
         let written = node.as_str().unwrap_or(node.span.text());
-        let message = format!("{} is not one of this field's choices", node.span.text());
+        let message = format!("`{}` is not one of this field's choices", node.span.text());
         cx.fail(Code::UnknownVariant, node, message, hint(written, words.iter().copied()))
     })
 }

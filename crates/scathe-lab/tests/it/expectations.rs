@@ -42,7 +42,7 @@ fn false_expectations_each_show_their_line_and_values() {
         ExpectWhy(actor: "b", ability: "t:zap"),
         ExpectAt("b", "a"),
         ExpectEffect(actor: "b", effect: "t:mark", stacks: 2),
-        ExpectEffect("a", "t:mark"),
+        ExpectEffect(actor: "a", effect: "t:mark"),
         ExpectLedger(actor: "b", damage: 10),
         ExpectRefused(GrantTag("a", "t:wet")),
         WaitUntil("q.stat('b', 'core:health') < 1", 3),

@@ -14,7 +14,6 @@ pub(crate) fn rules() -> Rules {
         .with("data/equipment_slots/all.ron", r#"(id: "t:hand")"#)
         .with("data/items/all.ron", r#"(id: "t:stick")"#)
         .with("data/cues/all.ron", r#"(id: "t:bang")"#)
-        .with("data/game_events/all.ron", r#"(id: "t:echo")"#)
         .with("data/factions/all.ron", r#"[(id: "t:red", default: Hostile), (id: "t:blue", default: Hostile)]"#)
         .with(
             "data/effects/all.ron",
