@@ -133,6 +133,7 @@ impl Run {
             target: self.target,
             point: self.point,
             level: self.level,
+            slot: self.wielding.slot,
             ..Cast::alone(caster)
         };
         Frame { outcome: self.outcome, ..Frame::of(cast).holding(caster, self.grant) }

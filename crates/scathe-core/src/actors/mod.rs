@@ -261,6 +261,11 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The actor of the player that `credit` is, if it is one and they are here.
+    pub(crate) fn player_behind(&self, credit: Option<Credit>) -> Option<ActorId> {
+        self.credited(credit.filter(|credit| credit.player().is_some())?)
+    }
+
     pub(crate) fn is_player(&self, actor: ActorId) -> bool {
         let player = self.state.players.get(actor);
         player.is_some_and(|player| self.credited(Credit::Player(player)) == Some(actor))

@@ -26,7 +26,10 @@ pub(super) fn die(sim: &mut Sim<'_>, victim: ActorId, mut moment: Moment) {
     sim.state.drifting.clear(victim);
     let (view, killer) = (sim.view(), moment.cast.source);
     let credit = moment.cast.credit.or(killer.map(|killer| view.credit(killer)));
-    moment.cast.credit = credit;
+    (moment.cast.credit, moment.cast.killer_player) = (credit, view.player_behind(credit));
+    if let Some(pool) = view.archetype(victim).and_then(|def| def.death.corpse_pool) {
+        stats::set_resource(sim, victim, pool.0, f32::MAX, Shift::default());
+    }
     sim.emit(EventKind::Died { actor: victim, by: killer, credit });
 
     let signal = |kind, to| Signal { moment: moment.clone(), ..Signal::new(kind, to, moment.cast) };

@@ -397,7 +397,10 @@ impl HookAction {
                 HookEffect { mark: Some(core.parried), cancels: true, ..nothing }
             }
             Self::Revive { health } => {
-                HookEffect { revive: Some(health.value(scope)).filter(|it| *it > 0.0), ..nothing }
+                let (victim, health) = (cast.target?, health.value(scope));
+                let stat = view.health_of(victim)?;
+                let is_enough = view.would_hold(victim, stat, health) > view.rules[stat].floor();
+                HookEffect { revive: Some(is_enough.then_some(health)?), ..nothing }
             }
             Self::Reflect { fraction, damage_type } => {
                 let attacker =

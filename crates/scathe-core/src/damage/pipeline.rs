@@ -81,7 +81,7 @@ pub(super) struct Stage {
     /// What a trace calls it. Left out, its kind.
     #[schema(name = "name", default)]
     pub name: String,
-    /// A hit whose tags match goes round it.
+    /// Each element of a hit whose tags match goes round it.
     pub unless: Option<TagQuery>,
     /// It runs only if this holds.
     pub when: Option<Condition>,

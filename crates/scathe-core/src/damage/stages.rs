@@ -46,19 +46,17 @@ impl Landing<'_, '_> {
             return self.run(stage, work);
         }
         let (view, before) = (self.view, self.strike.total());
-        let result = self.strike.read(view, |scope| {
-            if stage.unless.as_ref().is_some_and(|tags| scope.context_matches(tags)) {
-                StepResult::Bypassed
-            } else if scope.allows(&stage.when) {
-                StepResult::Ran
-            } else {
-                StepResult::Unmet
-            }
-        });
-        if result == StepResult::Ran {
+        let around = self.strike.set_aside(view, stage.unless.as_ref());
+        let result = if self.strike.portions.is_empty() {
+            StepResult::Bypassed
+        } else if self.strike.read(view, |scope| scope.allows(&stage.when)) {
             self.run(stage, work);
             self.finish(stage);
-        }
+            StepResult::Ran
+        } else {
+            StepResult::Unmet
+        };
+        self.strike.take_back(view, &around);
         self.strike.note(&stage.name, None, result, before);
     }
 

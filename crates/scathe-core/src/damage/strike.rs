@@ -10,7 +10,9 @@ use crate::actors::Interest;
 use crate::formulas::{Cast, Frame, Number, Scope};
 use crate::grants::{GrantId, Origin};
 use crate::world::View;
-use crate::{ActorId, Credit, DamageTypeId, ElementId, StatId, TagId, Tick, Values};
+use crate::{
+    ActorId, Credit, DamageTypeId, ElementId, Refusal, StatId, TagId, TagQuery, Tick, Values,
+};
 
 /// The part of a hit that is of one element, and came to be so in one way.
 #[derive(Clone, Copy, Debug)]
@@ -184,6 +186,34 @@ impl<'h> Strike<'h> {
             _ => 0.0,
         };
         self.changes.iter().map(points).fold(0.0, |sum, points| sum + points)
+    }
+
+    /// Takes out the portions whose tags match, which go round a stage.
+    pub(super) fn set_aside(
+        &mut self,
+        view: View<'_>,
+        tags: Option<&TagQuery>,
+    ) -> SmallVec<[Portion; 4]> {
+        let Some(tags) = tags else { return SmallVec::new() };
+        let goes_round =
+            |portion: &Portion| view.scope(&self.frame_of(&[*portion])).context_matches(tags);
+        let (around, through) = self.portions.iter().copied().partition(goes_round);
+        self.portions = through;
+        around
+    }
+
+    pub(super) fn take_back(&mut self, view: View<'_>, around: &[Portion]) {
+        if around.is_empty() {
+            return;
+        }
+        self.portions.extend_from_slice(around);
+        self.sort(view);
+        match self.end {
+            Some(Verdict::Cancelled) => self.cancel(),
+            // What went round was not what the victim is immune to.
+            Some(Verdict::Refused(Refusal::Immune)) => self.end = None,
+            _ => {}
+        }
     }
 
     pub(super) fn cancel(&mut self) {

@@ -54,7 +54,7 @@ pub(super) fn ask(
             actor: holder,
             stat: resource.stat.0,
             change,
-            by: scope.agent(),
+            by: scope.agent().or_else(|| scope.view.credited(scope.credit()?)),
         });
     }
     if def.period.is_some() {

@@ -248,7 +248,13 @@ impl EffectDef {
         let outer = std::mem::replace(cx.shared(), InEffect(true));
         let (def, captures) = Captures::during(cx, |cx| declaring(node, cx, decode));
         *cx.shared() = outer;
-        Some(Self { captures, ..def? })
+        let mut def = Self { captures, ..def? };
+        if def.captures.any_live() {
+            // It notes each change to its source, to go on with the last if that is despawned.
+            def.watch = [def.watch, Watch::SOURCE].into_iter().collect();
+            def.interest |= def.watch.interest();
+        }
+        Some(def)
     }
 
     fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {

@@ -393,10 +393,9 @@ impl Vocabulary for Query {
             Self::Charges { .. } | Self::ChargesLeft { .. } | Self::ProcChance { .. }
         );
         let mut path = cx.path().split_once('#').map_or("", |(_, path)| path).rsplit('.');
-        let is_run_by_one =
-            path.clone().any(|step| ["ability_modifiers", "chance"].contains(&step))
-                || (path.next() == Some("count") && path.any(|step| step == "removal"));
-        if runs_formulas && is_run_by_one {
+        let is_run_by_one = path.clone().any(|step| step == "ability_modifiers")
+            || (path.next() == Some("count") && path.any(|step| step == "removal"));
+        if runs_formulas && (is_run_by_one || crate::procs::is_in_chance(cx)) {
             let fault = Diagnostic::error(
                 Code::Cycle,
                 span,

@@ -9,7 +9,7 @@ use crate::damage::HitFacts;
 use crate::grants::GrantId;
 use crate::tags::TagSet;
 use crate::world::View;
-use crate::{ActorId, ActorRef, Credit, Rules, TagId, Tick, Vec3};
+use crate::{ActorId, ActorRef, Credit, Rules, SlotId, TagId, Tick, Vec3};
 
 /// An actor, named by the part it plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,6 +136,10 @@ pub(crate) struct Cast {
     pub agent: Option<ActorId>,
     /// Who answers for it, where that must outlast the agent.
     pub credit: Option<Credit>,
+    /// The player's actor that is credited with the death that this is about.
+    pub killer_player: Option<ActorId>,
+    /// The slot of the agent's item that this is done with.
+    pub slot: Option<SlotId>,
     pub level: f32,
     pub stacks: f32,
     /// The size of what happened: damage, healing, or a change in a resource.
@@ -152,6 +156,8 @@ impl Cast {
         direct: None,
         agent: None,
         credit: None,
+        killer_player: None,
+        slot: None,
         level: 1.0,
         stacks: 1.0,
         amount: 0.0,
@@ -330,10 +336,9 @@ impl<'a> Scope<'a> {
             Subject::Other if cast.holder == cast.target => cast.source,
             Subject::Other => cast.target,
             Subject::Owner => self.view.owner(cast.this?),
-            Subject::KillerPlayer => match self.credit()? {
-                player @ Credit::Player(_) => self.view.credited(player),
-                Credit::Actor(_) => None,
-            },
+            Subject::KillerPlayer => cast
+                .killer_player
+                .or_else(|| self.view.player_behind(Some(self.view.credit(cast.source?)))),
             Subject::Named(index) => self.frame.named.get(usize::from(index)).copied(),
         })
     }

@@ -174,7 +174,9 @@ impl Held {
     pub(crate) fn within<'a>(&self, holder: ActorId, frame: &Frame<'a>) -> Frame<'a> {
         let (level, stacks) = (self.level, f32::from(self.stacks));
         let (holding, credit) = (Some(holder), None);
-        let cast = Cast { holder: holding, agent: holding, credit, level, stacks, ..frame.cast };
+        let slot = self.origin.slot();
+        let cast =
+            Cast { holder: holding, agent: holding, credit, slot, level, stacks, ..frame.cast };
         Frame { cast, ..*frame }.holding(holder, self.grant)
     }
 }

@@ -196,7 +196,9 @@ fn hand_out(
     let seed = view.draw_bits(Some(victim), Site::named(view.rules.key(table).unwrap_or_default()));
     let (place, killer) = (view.position(Some(victim)), frame.cast.credit.and_then(Credit::player));
     let roll = |sim: &mut Sim<'_>, credit: Option<Credit>, seed, terms| {
-        let (view, frame) = (sim.view(), Frame { cast: Cast { credit, ..frame.cast }, ..*frame });
+        let view = sim.view();
+        let cast = Cast { credit, killer_player: view.player_behind(credit), ..frame.cast };
+        let frame = Frame { cast, ..*frame };
         let stacks = view.roll_table(
             table,
             &frame,

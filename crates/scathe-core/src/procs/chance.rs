@@ -35,6 +35,22 @@ impl Schema for Chance {
     }
 
     fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
+        *cx.shared() = InChance(true);
+        let chance = Self::read(node, cx);
+        *cx.shared() = InChance(false);
+        chance
+    }
+}
+
+#[derive(Default)]
+struct InChance(bool);
+
+pub(crate) fn is_in_chance(cx: &mut Decoder<'_>) -> bool {
+    cx.shared::<InChance>().0
+}
+
+impl Chance {
+    fn read(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
         if node.is_named("PerMinute") || node.is_named("Pseudo") {
             return Remembering::decode(node, cx).map(|chance| match chance {
                 Remembering::PerMinute(rate) => Self::PerMinute(rate),

@@ -11,7 +11,7 @@ mod odds;
 
 use smallvec::SmallVec;
 
-pub(crate) use chance::Luck;
+pub(crate) use chance::{Luck, is_in_chance};
 pub(crate) use def::is_in_proc;
 pub use def::{ProcDef, ProcId};
 pub(crate) use gates::Firing;
