@@ -26,9 +26,9 @@ impl NativePart for Taunt {
         let Some(holder) = scope.subject(Subject::This) else { return };
         // An instance that is applied again stays with its first taunter.
         let new = || Some(Loan { to: scope.subject(Subject::Source)?.id(), amount: 0.0 });
-        let Some(Loan { to, amount }) = scope.state().or_else(new) else { return };
+        let Some(Loan { to, amount }) = sink.state().or_else(new) else { return };
 
-        let table = ThreatTable::read(scope, holder.id());
+        let table = ThreatTable::pending(scope, sink, holder.id());
         let rival = table.foes().find(|(foe, _)| *foe != to).map_or(0.0, |(_, threat)| threat);
         let more = math::max(rival + self.lead.value(scope) - table.threat(to), 0.0);
         ThreatTable::add(scope, sink, holder.id(), to, more);
@@ -36,9 +36,11 @@ impl NativePart for Taunt {
     }
 
     fn on_remove(&self, scope: &Scope<'_>, sink: &mut Sink<'_>) {
-        if let Some((holder, Loan { to, amount })) = scope.subject(Subject::This).zip(scope.state())
+        if let Some((holder, Loan { to, amount })) = scope.subject(Subject::This).zip(sink.state())
         {
             ThreatTable::add(scope, sink, holder.id(), to, -amount);
+            // Another taunt in the same effect shares this loan.
+            sink.set_state(Loan { to, amount: 0.0 });
         }
     }
 }

@@ -25,8 +25,17 @@ impl ThreatTable {
 
     /// The table of `owner`, less the dead and the gone.
     pub(crate) fn read(scope: &Scope<'_>, owner: ActorId) -> Self {
-        let table: Self = scope.actor(owner).and_then(|owner| owner.state()).unwrap_or_default();
-        Self::of(table.foes().filter(|(foe, _)| scope.actor(*foe).is_some_and(|it| it.is_alive())))
+        Self::living(scope, scope.actor(owner).and_then(|owner| owner.state()))
+    }
+
+    /// The same with the changes that have been asked for, which a further change must build on.
+    pub(crate) fn pending(scope: &Scope<'_>, sink: &Sink<'_>, owner: ActorId) -> Self {
+        Self::living(scope, sink.actor_state(owner))
+    }
+
+    fn living(scope: &Scope<'_>, table: Option<Self>) -> Self {
+        let foes = table.unwrap_or_default().foes();
+        Self::of(foes.filter(|(foe, _)| scope.actor(*foe).is_some_and(|it| it.is_alive())))
     }
 
     /// Asks for `change` in the threat of `foe` to `owner`. Nobody threatens themselves.
@@ -38,7 +47,7 @@ impl ThreatTable {
         change: f32,
     ) {
         if owner != foe && change != 0.0 {
-            let table = Self::read(scope, owner);
+            let table = Self::pending(scope, sink, owner);
             let table = table.with(foe, math::min(table.threat(foe) + change, f32::MAX));
             sink.set_actor_state(owner, table.leader().map(|_| table));
         }

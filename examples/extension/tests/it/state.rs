@@ -112,6 +112,27 @@ fn worlds_that_differ_only_in_threat_have_different_hashes() {
 }
 
 #[test]
+fn two_additions_in_one_hit_both_count() {
+    let twice = r#"(id: "core:default", stages: Add([Native("threat:record", (factor: 2))]))"#;
+    let lair = Lair::on(&rules_with(&[("data/pipelines/a.update.ron", twice)]).unwrap());
+    assert_eq!(lair.foes(), [(lair.mage, 150.0)]);
+}
+
+#[test]
+fn two_taunts_in_one_effect_take_back_all_that_they_lent() {
+    let parts = r#"[Native("threat:taunt", (lead: 10)), Native("threat:taunt", (lead: 25))]"#;
+    let effect = format!(r#"(id: "more:jeer", duration: 5, parts: {parts})"#);
+    let rules = rules_with(&[("data/effects/a.ron", &effect)]).unwrap();
+    let mut lair = Lair::on(&rules);
+    lair.strike(lair.knight, 30.0);
+    let jeer = Application::new(lair.dragon, rules.id("more:jeer").unwrap()).by(lair.knight);
+    lair.world.apply(jeer, &()).unwrap();
+    assert_eq!(lair.foes(), [(lair.knight, 75.0), (lair.mage, 50.0)]);
+    lair.wait(5);
+    assert_eq!(lair.foes(), [(lair.mage, 50.0), (lair.knight, 30.0)]);
+}
+
+#[test]
 fn a_save_names_the_state_that_it_needs() {
     let mut lair = Lair::new();
     lair.strike(lair.knight, 1.0);
