@@ -23,6 +23,9 @@
 //! | `arena` | `arena`, a headless host with bodies, walls and animation |
 //! | `lab` | `lab`, which plays scenarios on the arena |
 
+#[cfg(all(doctest, feature = "fs"))]
+mod readme;
+
 #[cfg(feature = "arena")]
 pub use scathe_arena as arena;
 pub use scathe_core::*;

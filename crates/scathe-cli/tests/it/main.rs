@@ -3,6 +3,7 @@
 mod checking;
 mod inspecting;
 mod loot;
+mod manual;
 mod new_packs;
 mod running;
 mod shell;

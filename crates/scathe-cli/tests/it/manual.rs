@@ -1,0 +1,93 @@
+//! The README and the manual stay true: their links lead somewhere and their examples load.
+
+use std::path::{Path, PathBuf};
+
+use crate::shell::{Desk, repository};
+
+fn read(file: &Path) -> String {
+    std::fs::read_to_string(file).unwrap().replace("\r\n", "\n")
+}
+
+fn pages() -> Vec<PathBuf> {
+    let docs = repository().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
+    docs.chain([repository().join("README.md")]).collect()
+}
+
+/// What is outside a page's fenced blocks.
+fn prose(page: &str) -> impl Iterator<Item = &str> {
+    page.split("```").step_by(2)
+}
+
+/// What is inside its blocks of one language.
+fn blocks<'a>(page: &'a str, language: &str) -> impl Iterator<Item = &'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+fn has_heading(page: &str, anchor: &str) -> bool {
+    let headings = prose(page).flat_map(str::lines).filter(|line| line.starts_with('#'));
+    let mut anchors = headings.map(|heading| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !(c.is_alphanumeric() || "-_".contains(c)), "")
+    });
+    anchors.any(|own| own == anchor)
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let (mut dead, mut followed) = (Vec::new(), 0);
+    for page in pages() {
+        let text = read(&page);
+        let outside_code = prose(&text).flat_map(|prose| prose.split('`').step_by(2));
+        let links = outside_code.flat_map(|words| words.split("](").skip(1));
+        for link in links.filter_map(|rest| rest.split(')').next()).filter(|it| !it.contains("://"))
+        {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            if !target.exists() || !(anchor.is_empty() || has_heading(&read(&target), anchor)) {
+                dead.push(format!("{}: {link}", page.display()));
+            }
+            followed += 1;
+        }
+    }
+    assert!(followed > 0 && dead.is_empty(), "{dead:#?}");
+}
+
+/// An example starts with a comment that names its file. It may name records that its page does not show.
+#[test]
+fn every_example_of_a_data_file_loads() {
+    let (mut faults, mut loaded) = (Vec::new(), 0);
+    for page in pages() {
+        let (text, desk) = (read(&page), Desk::new());
+        desk.write("page/pack.ron", r#"(id: "page", version: "0.1.0", format: 1)"#);
+        for example in blocks(&text, "ron").filter(|it| it.starts_with("// data/")) {
+            let file = example.split_whitespace().nth(1).unwrap();
+            desk.write(&format!("page/{file}"), example);
+            loaded += 1;
+        }
+        let report = desk.scathe(&["check", "page", "--format", "json"]).json();
+        for fault in report["diagnostics"].as_array().unwrap() {
+            let names_core = fault["message"].as_str().unwrap().contains("`core:");
+            if fault["code"] != "unknown-key" || names_core {
+                faults.push(format!("{}: {fault}", page.display()));
+            }
+        }
+    }
+    assert!(loaded > 0 && faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn the_first_scenario_of_the_manual_passes_in_a_new_pack() {
+    let (page, desk) = (read(&repository().join("docs/scenarios.md")), Desk::new());
+    desk.write("game/scenarios/manual.ron", blocks(&page, "ron").next().unwrap());
+    let output = desk.scathe(&["run", "game/scenarios/manual.ron"]);
+    assert_eq!(output.code, 0, "{}", output.err);
+}
+
+#[test]
+fn the_rust_in_the_readme_is_the_doctest() {
+    let readme = read(&repository().join("README.md"));
+    let doctest = read(&repository().join("crates/scathe/src/readme.rs")).replace("//! ", "");
+    assert!(doctest.replace("//!", "").contains(blocks(&readme, "rust").next().unwrap()));
+}
