@@ -1,11 +1,13 @@
 //! The arena's answers to the world.
 
 use scathe_core::math::clamp;
-use scathe_core::{ActorId, Area, Contact, FactId, Host, Permit, PlayerId, Pose, Ray, Vec3};
+use scathe_core::{
+    ActorId, ArchetypeId, Area, Contact, FactId, Host, Permit, PlayerId, Pose, Ray, Vec3,
+};
 
-use crate::Arena;
 use crate::rigs::{RegionDef, RigDef};
 use crate::volumes::{HitVolumes, Swing};
+use crate::{Arena, motion};
 
 /// A blast is aimed at the middle of each ninth of a body: thirds of its height and of its width.
 const THIRDS: [f32; 3] = [1.0 / 6.0, 0.5, 5.0 / 6.0];
@@ -16,6 +18,14 @@ impl Host for Arena {
         let stance = body.past(rewind);
         let pose = Pose::new(stance.feet, stance.aim).with_eye_height(rig.eye());
         Some(rig.camera.map_or(pose, |camera| pose.with_camera(stance.place(camera.0))))
+    }
+
+    fn room(&self, archetype: ArchetypeId, near: Vec3) -> Option<Vec3> {
+        self.rules.get(archetype)?;
+        self.state
+            .walls
+            .room_near(self.rigs.of(archetype), motion::confined(near))
+            .map(motion::confined)
     }
 
     fn overlap(&self, area: &Area, rewind: u32, found: &mut Vec<Contact>) {

@@ -113,9 +113,11 @@ impl Arena {
     }
 
     fn place(&mut self, world: &World, actor: ActorId, pose: Pose) -> Option<()> {
-        let rig = self.rigs.of(world.actor(actor).ok()?.archetype());
-        let feet = self.state.walls.room_near(rig, motion::confined(pose.position));
-        self.add_body(world, actor, motion::confined(feet), pose.aim).ok()
+        let feet = motion::confined(pose.position);
+        match self.body(actor) {
+            Some(_) => self.teleport(actor, feet).ok(),
+            None => self.add_body(world, actor, feet, pose.aim).ok(),
+        }
     }
 
     /// Gives the speed that it added, unless the push came to nothing.

@@ -128,14 +128,13 @@ impl Walls {
     }
 
     /// `feet` if a body fits there, or else the nearest place beside or on the wall in its way.
-    pub(crate) fn room_near(&self, rig: &RigDef, feet: Vec3) -> Vec3 {
-        let Some(Block { min, max }) = self.around(rig, feet) else { return feet };
+    pub(crate) fn room_near(&self, rig: &RigDef, feet: Vec3) -> Option<Vec3> {
+        let Some(Block { min, max }) = self.around(rig, feet) else { return Some(feet) };
         let ways_out =
             [(Axis::X, min), (Axis::X, max), (Axis::Z, min), (Axis::Z, max), (Axis::Y, max)];
         (ways_out.into_iter().map(|(axis, corner)| axis.with(feet, axis.of(corner))))
             .filter(|&place| self.around(rig, place).is_none())
             .min_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)))
-            .unwrap_or(feet)
     }
 
     /// The space that the first wall which a body is inside denies it.

@@ -10,8 +10,8 @@ use crate::grants::{Grants, GrantsDef, Passives};
 use crate::items::StackDef;
 use crate::loot::ContainerDef;
 use crate::stats::ModifierDef;
-use crate::world::{Sim, View};
-use crate::{AbilityId, ActorId, EffectDef, FactionId, SlotId, StatId, TagId, Ui};
+use crate::world::{Sim, SummonDef, View};
+use crate::{AbilityId, ActorId, EffectDef, FactionId, InputId, SlotId, StatId, TagId, Ui};
 
 /// A kind of actor.
 #[derive(Debug, Schema)]
@@ -25,6 +25,8 @@ pub struct ArchetypeDef {
     pub(crate) modifiers: Vec<Part<ModifierDef>>,
     /// Its abilities.
     pub(crate) abilities: Vec<AbilityId>,
+    /// The ability that each of these inputs starts, until the game or an action binds another.
+    pub(crate) hotbar: Map<InputId, AbilityId>,
     /// What it has equipped, by slot.
     pub(crate) loadout: Map<SlotId, StackDef>,
     /// Effects that it applies to itself when it is spawned.
@@ -43,9 +45,11 @@ pub struct ArchetypeDef {
     /// What its owner has while it lives.
     #[schema(default)]
     pub(crate) owner_grants: GrantsDef,
+    /// Its cap and its end, when it has an owner.
+    pub(crate) summon: Option<SummonDef>,
     /// What it does by itself: the first of these that it can, unless it has `core:state.passive`.
     pub(crate) tactics: Vec<Tactic>,
-    /// How many ticks apart it weighs its tactics.
+    /// How many ticks apart it weighs its tactics and its automatic abilities.
     #[schema(default = "1", min = 1)]
     pub(crate) thinks_every: u16,
     /// The first of these whose condition holds is spawned in its place.
@@ -85,6 +89,20 @@ pub(crate) struct Variant {
 
 impl ArchetypeDef {
     fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
+        for &(input, ability) in self.hotbar.iter() {
+            if cx
+                .record(input)
+                .zip(cx.record(ability))
+                .is_some_and(|(input, ability)| !input.can_start(Some(ability)))
+            {
+                let message = format!("`{}` cannot start `{}`", cx.key(input), cx.key(ability));
+                cx.invalid(
+                    node.at("hotbar"),
+                    message,
+                    "it must be a `Button`, with a `command` for what the ability aims at",
+                );
+            }
+        }
         for (slot, stack) in self.loadout.iter() {
             stack.check_fits(*slot, node.at("loadout"), cx);
         }

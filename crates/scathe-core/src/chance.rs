@@ -120,6 +120,15 @@ pub(crate) fn unit(bits: u64) -> f32 {
     (bits >> 40) as f32 / (1 << 24) as f32
 }
 
+/// One of `options`, each as likely as its weight, unless they have none.
+pub(crate) fn pick<T>(mut options: impl Iterator<Item = (T, u64)> + Clone, bits: u64) -> Option<T> {
+    let total: u64 = options.clone().map(|(_, weight)| weight).sum();
+    let mut mark = ((u128::from(bits) * u128::from(total)) >> 64) as u64;
+    options
+        .find(|(_, weight)| mark.checked_sub(*weight).map(|rest| mark = rest).is_none())
+        .map(|(it, _)| it)
+}
+
 impl View<'_> {
     pub(crate) fn draw_bits(&self, actor: Option<ActorId>, site: Site) -> u64 {
         let (state, actor) = (self.state, self.present(actor));

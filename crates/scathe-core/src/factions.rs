@@ -3,6 +3,7 @@
 use scathe_data::{Decoder, Id, Map, Node, Record, Schema, Shape, Value};
 use serde::{Deserialize, Serialize};
 
+use crate::formulas::{Cast, Frame};
 use crate::world::{Sim, View};
 use crate::{ActorId, Credit, PlayerId, TagQuery, Tick};
 
@@ -161,6 +162,13 @@ impl View<'_> {
             Some(doer) => self.regards(doer, target, filter),
             None => filter.has(Relation::Hostile),
         }
+    }
+
+    /// Whether `doer` can single `target` out. Anybody can themselves.
+    #[inline]
+    pub(crate) fn can_target(&self, doer: Option<ActorId>, target: ActorId) -> bool {
+        let rule = self.rules.settings().targetable.as_ref().filter(|_| doer != Some(target));
+        rule.is_none_or(|rule| rule.holds(&self.scope(&Frame::of(Cast::done_to(target, doer)))))
     }
 
     /// Whether `actor` is a zone or the like that takes no side.

@@ -37,6 +37,7 @@ mod items;
 mod loot;
 mod procs;
 mod rules;
+mod scores;
 mod space;
 mod stats;
 mod tags;
@@ -51,8 +52,9 @@ pub use scathe_data::{Diagnostic, Diagnostics, Id, Pack, Schema};
 pub use scathe_expr::math;
 
 pub use abilities::{
-    AbilityDef, AbilityEnd, AbilityId, Activated, Activation, ActivationKey, InputDef, InputFrame,
-    InputId, MovePhase, PlayDef, PlayId, Predict, Press, RunningAbility, Telegraph,
+    AbilityDef, AbilityEnd, AbilityId, Activated, Activation, ActivationKey, Beat, InputDef,
+    InputFrame, InputId, MovePhase, PlayDef, PlayId, Predict, Press, Readiness, RunningAbility,
+    Telegraph,
 };
 pub use actions::{GameEventDef, GameEventId, SignalKind};
 pub use actors::{ActorId, Credit, MAX_ACTORS, PlayerId};
@@ -75,21 +77,22 @@ pub use factions::{FactionDef, FactionId, Relation};
 pub use formulas::{Condition, Formula, Number, Scope, Subject, Values};
 pub use grants::{GrantId, Origin};
 pub use items::{
-    EnchantmentDef, EnchantmentId, ItemDef, ItemId, ItemStack, ItemUse, MeansDef, MeansId,
-    MeansUse, NoteDef, NoteId, SetDef, SetId, SlotDef, SlotId,
+    EnchantmentDef, EnchantmentId, ItemDef, ItemId, ItemResourceDef, ItemResourceId, ItemStack,
+    ItemUse, MeansDef, MeansId, MeansUse, NoteDef, NoteId, SetDef, SetId, SlotDef, SlotId,
 };
 pub use loot::{DropLook, ItemDrop, LootRoll, LootTableDef, LootTableId};
 pub use procs::{ProcDef, ProcId};
 pub use rules::{Rules, UnknownKey};
+pub use scores::{ScoreDef, ScoreId};
 pub use space::{
     Affinity, Area, Contact, FactDef, FactId, Figure, GROUND_REACH, Host, Permit, Pose, Ray,
     Request, RequestDef, RequestId, RequestKind, Vec3,
 };
 pub use stats::{BaseOrigin, Breakdown, BreakdownLine, ModOp, Standing, StatDef, StatId};
 pub use tags::{TagDef, TagId, TagQuery};
-pub use time::{ClockDef, ClockId, Duration, Tick};
+pub use time::{ClockDef, ClockId, Duration, Tick, Timer};
 pub use world::{
-    ActorRecord, ActorRef, Attempt, Cause, Command, Event, EventKind, LoadError, Outcome, Refusal,
-    SAVE_FORMAT, Snapshot, Spawn, Why, World,
+    ActorRecord, ActorRef, Attempt, Cause, Command, Described, Event, EventKind, LoadError,
+    Outcome, Refusal, SAVE_FORMAT, Snapshot, Spawn, StatChange, Tooltip, Why, World,
 };
 pub use zones::{Placing, ZoneDef, ZoneId, ZoneInstance, ZonePhase};

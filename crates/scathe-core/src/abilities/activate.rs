@@ -1,20 +1,22 @@
 //! Starting an ability, and paying for it.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::admit::Link;
 use super::def::Targeting;
 use super::modifiers::Aspect;
 use super::run::{self, AbilityEnd, Run};
-use super::{Wielding, flow};
+use super::{Wielding, buffer, flow, waits};
 use crate::actions::{Signal, SignalKind, Topic};
 use crate::actors::Interest;
 use crate::formulas::{Cast, Frame};
 use crate::grants::{self, GrantId, Origin};
+use crate::stats::Fold;
 use crate::world::{Attempt, Denial, Sim, View};
 use crate::{
-    AbilityId, ActorId, Cause, EffectFilter, EventKind, MeansUse, Refusal, SlotId, Tick, Values,
-    Vec3, effects, items, tags,
+    AbilityId, ActorId, Cause, EffectFilter, EventKind, InputId, MeansUse, Refusal, SlotId, Tick,
+    Values, Vec3, effects, items, tags,
 };
 
 /// A request to start an ability.
@@ -30,9 +32,23 @@ pub struct Activation {
     /// A player's press has one.
     pub(super) key: Option<ActivationKey>,
     pub(super) values: Values,
-    /// The granted ability that `Next` led here from, and how many hops that took in this tick.
     #[serde(skip)]
-    pub(super) follows: Option<(AbilityId, u8)>,
+    pub(super) input: Option<InputId>,
+    /// How many ticks ago it was pressed.
+    #[serde(skip)]
+    pub(super) late: u32,
+    #[serde(skip)]
+    pub(super) follows: Option<Chain>,
+}
+
+/// How `Next` led to an ability.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Chain {
+    /// The ability that it began with.
+    pub granted_as: AbilityId,
+    /// How many hops it has taken in this tick, and in all.
+    pub hops: u8,
+    pub link: u16,
 }
 
 /// What a client and a server both call one press.
@@ -57,6 +73,8 @@ impl Activation {
             rewind: 0,
             key: None,
             values,
+            input: None,
+            late: 0,
             follows: None,
         }
     }
@@ -98,7 +116,7 @@ impl Activation {
     }
 
     pub(super) fn granted_as(&self) -> AbilityId {
-        self.follows.map_or(self.ability, |(first, _)| first)
+        self.follows.map_or(self.ability, |chain| chain.granted_as)
     }
 
     pub(super) fn check(&self, view: View<'_>) -> Result<(), Refusal> {
@@ -117,36 +135,82 @@ pub enum Activated {
     Started,
     /// It was a held channel that was running already, and is held again.
     Folded,
+    /// A running ability was waiting for it, and goes on.
+    Continued,
+    /// It was a toggle that was on, and is now off.
+    Stopped,
     /// It came a little early and waits, in place of any other that was waiting.
     Buffered,
 }
 
-/// A press that waits to be tried again.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Buffered {
-    pub(super) ability: AbilityId,
-    target: Option<ActorId>,
-    point: Option<Vec3>,
-    pub(super) hold: u32,
-    rewind: u32,
-    key: Option<ActivationKey>,
-    expires: Tick,
+/// What a request does to an ability that is running, in place of starting one.
+#[derive(Clone, Copy)]
+pub(super) enum Joining {
+    Stops(GrantId),
+    Continues(GrantId, u16),
+    Holds(GrantId),
+}
+
+impl View<'_> {
+    pub(super) fn joining(&self, request: &Activation) -> Option<Joining> {
+        let (actor, ability, def) = (request.actor, request.ability, &self.rules[request.ability]);
+        let (own, is_press) =
+            (self.state.runs.find(actor, |run| run.ability == ability), request.follows.is_none());
+        match (own, self.awaiting_press(actor, ability).filter(|_| is_press)) {
+            (Some(run), _) if def.toggle && is_press => Some(Joining::Stops(run.grant)),
+            (_, Some((grant, node))) => Some(Joining::Continues(grant, node)),
+            (Some(run), None) if def.is_channel => Some(Joining::Holds(run.grant)),
+            _ => None,
+        }
+    }
+
+    /// Whether `request` would be taken now. Changes nothing.
+    pub(crate) fn would_activate(&self, request: &Activation) -> Result<(), Denial> {
+        request.check(*self)?;
+        self.joining(request).map_or_else(|| self.admit(request).map(drop), |_| Ok(()))
+    }
 }
 
 pub(crate) fn activate(sim: &mut Sim<'_>, request: &Activation) -> Result<Activated, Denial> {
-    let Activation { actor, ability, .. } = *request;
+    activate_now(sim, request).or_else(|denial| buffer::keep(sim, request, denial))
+}
+
+pub(super) fn activate_now(sim: &mut Sim<'_>, request: &Activation) -> Result<Activated, Denial> {
     request.check(sim.view())?;
-    let (now, is_channel) = (sim.state.tick, sim.rules[ability].is_channel);
-    if let Some(run) = sim.state.runs.find_mut(actor, |run| is_channel && run.ability == ability) {
-        run.releases = run.releases.max(release_tick(now, request.hold));
-        return Ok(Activated::Folded);
+    if let Some(joining) = sim.view().joining(request) {
+        return Ok(join(sim, request, joining));
     }
-    match sim.view().admit(request) {
-        Ok(level) => {
-            start(sim, request, level);
-            Ok(Activated::Started)
+    let level = sim.view().admit(request)?;
+    Refusal::NotPredicted.unless(sim.view().runs_nodes_of(request.ability))?;
+    start(sim, request, level);
+    Ok(Activated::Started)
+}
+
+fn join(sim: &mut Sim<'_>, request: &Activation, joining: Joining) -> Activated {
+    let (actor, now) = (request.actor, sim.state.tick);
+    let releases = release_tick(now, request.hold);
+    match joining {
+        Joining::Stops(grant) => {
+            run::end(sim, actor, grant, AbilityEnd::Completed);
+            Activated::Stopped
         }
-        Err(denial) => buffer(sim, request, denial),
+        Joining::Holds(grant) => {
+            if let Some(run) = sim.state.runs.find_mut(actor, |run| run.grant == grant) {
+                (run.releases, run.held) = (run.releases.max(releases), None);
+            }
+            Activated::Folded
+        }
+        Joining::Continues(grant, node) => {
+            if let Some(run) = sim.state.runs.find_mut(actor, |run| run.grant == grant) {
+                (run.target, run.point) =
+                    (request.target.or(run.target), request.point.or(run.point));
+                (run.input, run.pressed) = (request.input, now.before(run.late));
+                (run.releases, run.held) = (releases, None);
+            }
+            buffer::forget(sim, actor);
+            waits::satisfy(sim, actor, (grant, node));
+            Activated::Continued
+        }
     }
 }
 
@@ -154,63 +218,20 @@ fn release_tick(now: Tick, hold: u32) -> Tick {
     if hold == u32::MAX { Tick::NEVER } else { now.after(hold) }
 }
 
-fn buffer(sim: &mut Sim<'_>, request: &Activation, denial: Denial) -> Result<Activated, Denial> {
-    let Activation { actor, ability, target, point, hold, rewind, key, .. } = *request;
-    let window = sim.rules[ability].buffer.as_ref().unwrap_or(&sim.rules.settings().input_buffer);
-    let window = window.fixed().unwrap_or(0);
-    let is_early = matches!(denial.refusal, Refusal::OnCooldown | Refusal::Busy);
-    let left = is_early.then(|| sim.view().cooldown_left(actor, ability).unwrap_or(1));
-    if left.is_none_or(|left| left > window) || request.follows.is_some() {
-        return Err(denial);
-    }
-    let expires = sim.state.tick.after(window);
-    sim.state.buffered.set(actor, Buffered { ability, target, point, hold, rewind, key, expires });
-    sim.state.drop_values(actor, GrantId::GAME);
-    sim.state.hold_values(actor, GrantId::GAME, &request.values);
-    sim.wake(actor, sim.state.tick.after(1));
-    Ok(Activated::Buffered)
-}
-
-/// Starts the press that waits, if it now can, and drops it if it never will.
-pub(crate) fn retry_buffered(sim: &mut Sim<'_>, actor: ActorId) {
-    let view = sim.view();
-    let Some(Buffered { ability, target, point, hold, rewind, key, expires }) =
-        view.state.buffered.get(actor)
-    else {
-        return;
-    };
-    let values = view.held_values(actor, GrantId::GAME).collect();
-    let request =
-        Activation { actor, ability, target, point, hold, rewind, key, values, follows: None };
-    match view.admit(&request) {
-        Ok(level) => start(sim, &request, level),
-        Err(Denial { refusal: Refusal::OnCooldown | Refusal::Busy, .. })
-            if view.state.tick < expires => {}
-        Err(denial) => {
-            drop_buffered(sim, actor);
-            sim.note(actor, Attempt::Ability(ability), Some(denial));
-        }
-    }
-}
-
-fn drop_buffered(sim: &mut Sim<'_>, actor: ActorId) {
-    if sim.state.buffered.take(actor, |_| true).is_some() {
-        sim.state.drop_values(actor, GrantId::GAME);
-    }
-}
-
-pub(super) fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
+fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
     let Activation { actor, ability, key, .. } = *request;
     let (rules, def, now) = (sim.rules, &sim.rules[ability], sim.state.tick);
     sim.work.lineage.cause = Cause::Ability(ability);
     let is_cancelled =
         |run: &Run| def.cancels.as_ref().is_some_and(|it| it.accepts(&rules[run.ability].tags));
     run::end_all(sim, actor, is_cancelled, AbilityEnd::Cancelled);
-    if request.follows.is_none() {
-        drop_buffered(sim, actor);
+    if request.follows.is_none() && def.auto.is_none() {
+        buffer::forget(sim, actor);
         if key.is_some() {
-            sim.state.presses.retain(actor, |&tick| now.since(tick) < rules.tick_rate().into());
-            sim.state.presses.push(actor, now);
+            sim.state.presses.retain(actor, |&tick| {
+                now.before(rules.settings().max_rewind()).since(tick) < rules.tick_rate().into()
+            });
+            sim.state.presses.push(actor, now.before(request.late));
         }
     }
 
@@ -221,12 +242,15 @@ pub(super) fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
         view.position(target).filter(|_| matches!(def.targeting, Targeting::Point { .. }))
     });
     let wielding = view.wielding(actor, ability, request.granted_as());
-    let cast = Cast { level, target, point, ..Cast::alone(actor) };
-    let values =
-        def.values.complete(&request.values, &view.scope(&Frame::of(cast).with(&request.values)));
+    let cast = Cast { level, target, point, slot: wielding.slot, ..Cast::alone(actor) };
+    let values = view.ability_values(ability, cast, &request.values);
     let mut run = Run::new(ability, grants::issue(sim, actor), now, wielding);
     (run.target, run.point, run.level, run.key) = (target, point, level, key);
-    (run.granted_as, run.hops) = request.follows.unwrap_or((ability, 0));
+    if let Some(Chain { granted_as, hops, link }) = request.follows {
+        (run.granted_as, run.hops, run.link) = (granted_as, hops, link);
+    }
+    (run.input, run.late, run.pressed, run.outline) =
+        (request.input, request.late, now.before(request.late), def.outline());
     (run.releases, run.rewind) =
         (release_tick(now, request.hold), request.rewind.min(rules.settings().max_rewind()));
 
@@ -234,7 +258,9 @@ pub(super) fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
     sim.take_interest(actor, Interest::WATCHES);
     sim.emit(EventKind::AbilityStarted { actor, ability, target, key });
     sim.note(actor, Attempt::Ability(ability), None);
-    def.owned_tags.iter().for_each(|&tag| tags::grant(sim, actor, tag, run.grant));
+    if sim.view().acts_on(ability) {
+        def.owned_tags.iter().for_each(|&tag| tags::grant(sim, actor, tag, run.grant));
+    }
     if !def.has_commit {
         // It was admitted a moment ago, and what it cancelled took nothing from it that cannot be owed.
         let _ = commit(sim, actor, &mut run);
@@ -248,8 +274,13 @@ pub(super) fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
 }
 
 impl View<'_> {
+    /// Every value that `ability` declares: as `given`, or else worked out.
+    pub(crate) fn ability_values(&self, ability: AbilityId, cast: Cast, given: &Values) -> Values {
+        self.rules[ability].values.complete(given, &self.scope(&Frame::of(cast).with(given)))
+    }
+
     /// What `actor` does `ability` with.
-    pub(super) fn wielding(
+    pub(crate) fn wielding(
         &self,
         actor: ActorId,
         ability: AbilityId,
@@ -281,26 +312,34 @@ impl View<'_> {
 
 /// Pays for a run, and the first time starts its cooldowns.
 pub(super) fn commit(sim: &mut Sim<'_>, actor: ActorId, run: &mut Run) -> Result<(), Denial> {
-    let (view, ability, rules) = (sim.view(), run.ability, sim.rules);
-    let link = Link::after(run.hops);
+    let (view, ability, frame) = (sim.view(), run.ability, run.frame(actor));
+    if !view.acts_on(ability) {
+        return Ok(());
+    }
+    let (scope, link) = (view.scope(&frame), Link::after(run.hops));
+    let mut cooldowns = SmallVec::<[_; 2]>::new();
     if !run.is_committed {
-        view.check_cooldowns(actor, ability, link)?;
-    }
-    let bill = view.costs(actor, ability, run.level)?;
-    let thrown = view.slot_thrown_from(actor, run.wielding)?;
-    let shared: smallvec::SmallVec<[_; 4]> = view.shared_cooldowns(ability, link).collect();
-    let adjustment = view.adjustment(actor, ability, Aspect::Cooldown);
-    effects::pay(sim, actor, &bill);
-    if !std::mem::replace(&mut run.is_committed, true) {
-        rules[ability]
+        view.check_cooldowns(actor, ability, link, run.late)?;
+        let own = view.rules[ability]
             .cooldown
-            .inspect(|&own| effects::arm(sim, actor, own, run.level, adjustment));
-        shared
-            .into_iter()
-            .for_each(|it| effects::arm(sim, actor, it, run.level, crate::stats::Fold::EMPTY));
+            .map(|own| (own, view.adjustment(actor, ability, Aspect::Cooldown)));
+        let shared = view.shared_cooldowns(ability, link).map(|shared| (shared, Fold::EMPTY));
+        cooldowns
+            .extend(own.into_iter().chain(shared).map(|(it, fold)| (it.on(actor, &scope), fold)));
     }
+    let (bill, wear) =
+        (view.costs(actor, ability, &scope)?, view.item_costs(actor, ability, &scope)?);
+    let thrown = view.slot_thrown_from(actor, run.wielding)?;
+
+    effects::pay(sim, actor, &bill);
+    wear.into_iter().for_each(|(slot, resource, cost)| {
+        items::shift_resource(sim, actor, slot, resource, -cost)
+    });
+    cooldowns
+        .iter()
+        .for_each(|(application, fold)| effects::arm(sim, application, *fold, run.late));
     thrown.inspect(|&slot| items::throw(sim, actor, slot));
-    run.throws = thrown.is_some();
+    (run.is_committed, run.throws) = (true, thrown.is_some());
     Ok(())
 }
 

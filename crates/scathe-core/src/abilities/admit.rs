@@ -4,9 +4,24 @@ use super::def::Targeting;
 use super::modifiers::Aspect;
 use super::{AbilityDef, Activation, Run};
 use crate::effects::{Bill, Cooldown, Stacking};
-use crate::formulas::{Cast, Frame, Number};
+use crate::formulas::{Cast, Frame, Number, Scope};
 use crate::world::{Denial, View};
-use crate::{AbilityId, ActorId, EffectId, Refusal};
+use crate::{AbilityId, ActorId, EffectId, ItemResourceId, Refusal, SlotId, Timer};
+use smallvec::SmallVec;
+
+/// Where an ability's cooldowns stand, as a hotbar shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Readiness {
+    /// How many uses its own cooldown allows now.
+    pub charges: u32,
+    /// How many it allows when it has run out.
+    pub max_charges: u32,
+    /// The wait for its next charge.
+    pub recharge: Option<Timer>,
+    /// The longest wait that keeps it from starting, on its own cooldown or a shared one.
+    pub blocked: Option<Timer>,
+}
 
 /// Where an ability stands in a chain of `Next`s.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,11 +50,19 @@ impl<'a> View<'a> {
         Refusal::Dead.unless(self.is_alive(actor))?;
         self.check_tags(actor, def)?;
         self.check_hands(request, def)?;
-        let link = Link::after(request.follows.map_or(0, |(_, hops)| hops));
-        self.check_cooldowns(actor, ability, link)?;
-        self.costs(actor, ability, level)?;
-        self.slot_thrown_from(actor, self.wielding(actor, ability, request.granted_as()))?;
-        self.check_target(request, def, level)?;
+        let link = Link::after(request.follows.map_or(0, |chain| chain.hops));
+        self.check_cooldowns(actor, ability, link, request.late)?;
+        let wielding = self.wielding(actor, ability, request.granted_as());
+        let cast =
+            Cast { level, target: request.target, slot: wielding.slot, ..Cast::alone(actor) };
+        // What is rolled here is forgotten, so that starting rolls the same.
+        let values = View { draws: None, ..*self }.ability_values(ability, cast, &request.values);
+        let frame = Frame::of(cast).with(&values);
+        let scope = self.scope(&frame);
+        self.costs(actor, ability, &scope)?;
+        self.item_costs(actor, ability, &scope)?;
+        self.slot_thrown_from(actor, wielding)?;
+        self.check_target(request, def, &scope)?;
         self.check_rate(request)?;
         Ok(level)
     }
@@ -63,10 +86,13 @@ impl<'a> View<'a> {
         let stays = |run: &&Run| {
             !def.cancels.as_ref().is_some_and(|it| it.accepts(&self.rules[run.ability].tags))
         };
-        let others = self.state.runs.rows(request.actor).iter().filter(stays);
-        Refusal::Busy.unless(others.clone().all(|run| run.ability != request.ability))?;
-        let (running, most) = (others.count(), usize::from(self.rules.settings().active_abilities));
-        if request.key.is_some() && running >= most {
+        let mut others = self.state.runs.rows(request.actor).iter().filter(stays);
+        Refusal::Busy.unless(others.all(|run| run.ability != request.ability))?;
+        let (running, most) = (
+            self.foreground(request.actor).filter(stays).count(),
+            usize::from(self.rules.settings().active_abilities),
+        );
+        if request.key.is_some() && !def.is_background() && running >= most {
             return Err(Refusal::Busy.with(running as f32, most as f32));
         }
         Ok(())
@@ -86,12 +112,40 @@ impl<'a> View<'a> {
 
     /// How many uses its own cooldown allows now.
     pub(crate) fn charges(&self, actor: ActorId, ability: AbilityId) -> u32 {
+        let spent = self.rules[ability].cooldown.map_or(0, |own| self.stacks(actor, own.0));
+        self.most_charges(actor, ability).saturating_sub(spent)
+    }
+
+    fn most_charges(&self, actor: ActorId, ability: AbilityId) -> u32 {
         let def = &self.rules[ability];
         let most =
             self.adjusted(actor, ability, Aspect::Charges, def.charges.unwrap_or(1).into()) as u32;
-        def.cooldown.map_or(most, |Cooldown(effect)| {
-            most.min(self.countable(actor, effect)).saturating_sub(self.stacks(actor, effect))
-        })
+        def.cooldown.map_or(most, |Cooldown(effect)| most.min(self.countable(actor, effect)))
+    }
+
+    /// The level at which `actor` would use `ability`, if anything grants it.
+    pub(crate) fn level_of(&self, actor: ActorId, ability: AbilityId) -> Option<f32> {
+        Some(self.adjusted(actor, ability, Aspect::Level, self.ability_level(actor, ability)?))
+    }
+
+    pub(crate) fn readiness(&self, actor: ActorId, ability: AbilityId) -> Readiness {
+        let timer = |Cooldown(effect)| {
+            let shown =
+                self.describe(actor, self.instances(actor, effect).min_by_key(|it| it.ends)?);
+            Some(Timer { left: shown.left?, length: shown.length? })
+        };
+        let (charges, recharge) =
+            (self.charges(actor, ability), self.rules[ability].cooldown.and_then(timer));
+        let blocking = self
+            .shared_cooldowns(ability, Link::First)
+            .filter_map(timer)
+            .chain(recharge.filter(|_| charges == 0));
+        Readiness {
+            charges,
+            max_charges: self.most_charges(actor, ability),
+            recharge,
+            blocked: blocking.max_by_key(|timer| timer.left),
+        }
     }
 
     /// The most uses that a cooldown can count. A charge past that would never be spent.
@@ -106,14 +160,34 @@ impl<'a> View<'a> {
 
     /// The ticks until no cooldown blocks `ability`, or `None` if none does.
     pub(crate) fn cooldown_left(&self, actor: ActorId, ability: AbilityId) -> Option<u32> {
-        self.wait_left(actor, ability, Link::First)
+        self.wait_left(actor, ability, Link::First, 0)
     }
 
-    fn wait_left(&self, actor: ActorId, ability: AbilityId, link: Link) -> Option<u32> {
-        let own = self.rules[ability].cooldown.filter(|_| self.charges(actor, ability) == 0);
-        let own = own.map(|own| self.ticks_left(actor, own.0).unwrap_or(u32::MAX));
+    /// The same as it stood `late` ticks ago.
+    pub(super) fn wait_left(
+        &self,
+        actor: ActorId,
+        ability: AbilityId,
+        link: Link,
+        late: u32,
+    ) -> Option<u32> {
+        let then = self.state.tick.before(late);
+        let left = |Cooldown(effect)| {
+            let late = if self.rules[effect].clock.is_none() { late } else { 0 };
+            self.ticks_left(actor, effect).map(|left| left.saturating_add(late))
+        };
+        let recovered_since = |Cooldown(effect)| {
+            let recovery =
+                self.state.recoveries.find(actor, |it| it.cooldown == effect && it.at > then)?;
+            Some(recovery.at.since(then))
+        };
+        let own = self.rules[ability].cooldown.and_then(|own| match self.charges(actor, ability) {
+            0 => Some(left(own).unwrap_or(u32::MAX)),
+            1 => recovered_since(own),
+            _ => None,
+        });
         self.shared_cooldowns(ability, link)
-            .filter_map(|shared| self.ticks_left(actor, shared.0))
+            .filter_map(|shared| left(shared).or_else(|| recovered_since(shared)))
             .chain(own)
             .max()
     }
@@ -123,8 +197,9 @@ impl<'a> View<'a> {
         actor: ActorId,
         ability: AbilityId,
         link: Link,
+        late: u32,
     ) -> Result<(), Denial> {
-        self.wait_left(actor, ability, link)
+        self.wait_left(actor, ability, link, late)
             .map_or(Ok(()), |left| Err(Refusal::OnCooldown.with(left as f32, 0.0)))
     }
 
@@ -132,29 +207,44 @@ impl<'a> View<'a> {
         &self,
         actor: ActorId,
         ability: AbilityId,
-        level: f32,
+        scope: &Scope<'_>,
     ) -> Result<Bill, Denial> {
-        self.bill(actor, &self.rules[ability].costs, level, |cost| {
+        self.bill(actor, &self.rules[ability].costs, scope, |cost| {
             self.adjusted(actor, ability, Aspect::Cost, cost)
         })
+    }
+
+    /// What a use takes from which items, if they have it.
+    pub(super) fn item_costs(
+        &self,
+        actor: ActorId,
+        ability: AbilityId,
+        scope: &Scope<'_>,
+    ) -> Result<SmallVec<[(SlotId, ItemResourceId, f32); 2]>, Denial> {
+        let cost = |(resource, cost): &(ItemResourceId, Number)| {
+            let (cost, slot) = (
+                scathe_expr::math::max(cost.value(scope), 0.0),
+                scope.slot_with(actor, *resource, None),
+            );
+            let has = slot
+                .and_then(|slot| self.item_resource(actor, slot, *resource))
+                .map_or(0.0, |(has, _)| has);
+            slot.filter(|_| has >= cost)
+                .map(|slot| (slot, *resource, cost))
+                .ok_or(Refusal::CannotAfford.with(has, cost))
+        };
+        self.rules[ability].item_costs.iter().map(cost).collect()
     }
 
     fn check_target(
         &self,
         request: &Activation,
         def: &AbilityDef,
-        level: f32,
+        scope: &Scope<'_>,
     ) -> Result<(), Denial> {
         let actor = request.actor;
         let within = |range: &Number, place| {
-            let frame = Frame::of(Cast { level, target: request.target, ..Cast::alone(actor) })
-                .with(&request.values);
-            let range = self.adjusted(
-                actor,
-                request.ability,
-                Aspect::Range,
-                range.value(&self.scope(&frame)),
-            );
+            let range = self.adjusted(actor, request.ability, Aspect::Range, range.value(scope));
             let slack = if self.is_player(actor) { self.rules.settings().range_slack } else { 0.0 };
             match self.position(Some(actor)).zip(place).map(|(from, to)| from.distance(to)) {
                 Some(distance) if distance > range + slack => {
@@ -176,13 +266,15 @@ impl<'a> View<'a> {
                 let target = request.target.ok_or(Refusal::NoTarget)?;
                 within(range, self.position(Some(target)))?;
                 Refusal::WrongRelation.unless(self.regards(actor, target, *relation))?;
+                Refusal::Untargetable.unless(self.can_target(Some(actor), target))?;
                 Ok(Refusal::NoSight.unless(!requires_sight || self.sees(actor, target))?)
             }
         }
     }
 
     fn check_rate(&self, request: &Activation) -> Result<(), Denial> {
-        let (now, second) = (self.state.tick, u32::from(self.rules.tick_rate()));
+        let (now, second) =
+            (self.state.tick.before(request.late), u32::from(self.rules.tick_rate()));
         let recent = self
             .state
             .presses

@@ -11,8 +11,8 @@ use crate::grants::GrantId;
 use crate::stats::Fold;
 use crate::world::Sim;
 use crate::{
-    ActorId, Application, Contact, Cue, CueId, Delivery, EffectDef, MeansId, SlotId, TagQuery,
-    Verdict, items,
+    ActorId, Application, Contact, Cue, CueId, Delivery, Duration, EffectDef, MeansId, SlotId,
+    TagQuery, Tick, Verdict, items,
 };
 
 /// What reaching a body does. The rest is done only if its damage lands. `v.distance` is how far it was.
@@ -34,6 +34,8 @@ pub(crate) struct HitDef {
     /// How many it reaches at most, nearest first. Left out, one for a trace or a projectile, or else all.
     #[schema(min = 1)]
     pub(super) max_targets: Option<Number>,
+    /// Lets it reach one body again after this long, and no sooner, whatever carries it for one doer.
+    rehit: Option<Duration>,
     /// Whether it can reach its own doer.
     includes_self: bool,
     /// Whether it can reach corpses.
@@ -47,8 +49,24 @@ impl Record for HitDef {
 }
 
 impl HitDef {
-    /// Whether it can reach `actor` on behalf of the doer of `scope`.
-    pub(crate) fn can_reach(&self, scope: &Scope<'_>, actor: ActorId) -> bool {
+    /// Whether what carries it must remember whom it has reached, to spare them.
+    pub(crate) fn is_once(&self) -> bool {
+        self.rehit.is_none()
+    }
+
+    fn is_spared(&self, id: Id<Self>, scope: &Scope<'_>, actor: ActorId) -> bool {
+        let (by, now) = (scope.frame.cast.agent, scope.tick());
+        self.rehit.is_some()
+            && scope
+                .view
+                .state
+                .spared
+                .find(actor, |it| (it.hit, it.by) == (id, by) && it.until > now)
+                .is_some()
+    }
+
+    /// Whether it, which is `id`, can reach `actor` on behalf of the doer of `scope`.
+    pub(crate) fn can_reach(&self, id: Id<Self>, scope: &Scope<'_>, actor: ActorId) -> bool {
         let (view, cast) = (scope.view, &scope.frame.cast);
         let is_own =
             cast.agent == Some(actor) || (view.is_placed(actor) && view.owner(actor) == cast.agent);
@@ -57,6 +75,7 @@ impl HitDef {
             && (self.includes_dead || view.is_alive(actor))
             && view.passes(scope.agent().or(cast.direct), actor, self.filter)
             && self.tags.as_ref().is_none_or(|tags| view.matches(actor, tags))
+            && !self.is_spared(id, scope, actor)
     }
 
     pub(crate) fn most(&self, scope: &Scope<'_>) -> Option<f32> {
@@ -78,6 +97,14 @@ pub(crate) struct Struck {
     /// Which of that grant's lists it is in.
     pub list: u16,
     pub actor: ActorId,
+}
+
+/// A hit that is not to reach an actor again for a while.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Spared {
+    hit: Id<HitDef>,
+    by: Option<ActorId>,
+    until: Tick,
 }
 
 /// One body reached.
@@ -116,8 +143,15 @@ impl Blow {
 pub(crate) fn land_blow(sim: &mut Sim<'_>, blow: &Blow) {
     let (def, frame, victim) = (&sim.rules[blow.def], blow.moment.frame(), blow.contact.actor);
     let coated = sim.view().present(frame.cast.agent).zip(blow.wielding.slot);
-    if !sim.view().exists(victim) {
+    if !sim.view().exists(victim) || def.is_spared(blow.def, &sim.view().scope(&frame), victim) {
         return;
+    }
+    if let Some(rehit) = &def.rehit {
+        let (now, ticks) = (sim.state.tick, rehit.ticks(&sim.view().scope(&frame)).max(1));
+        sim.state.spared.retain(victim, |it| it.until > now);
+        sim.state
+            .spared
+            .push(victim, Spared { hit: blow.def, by: frame.cast.agent, until: now.after(ticks) });
     }
     if let Some(spec) = &def.damage {
         let view = sim.view();

@@ -2,9 +2,9 @@
 
 use scathe_data::{Code, Decoder, Diagnostic, Node};
 
-use super::def::Targeting;
-use super::input::InputCommand;
-use super::node::{DashStop, HitArea, NodeKind, Step, SweepTime, Until};
+use super::motion::DashStop;
+use super::node::{NodeKind, Step, Until};
+use super::reach_def::{HitArea, SweepTime};
 use super::{AbilityDef, Predict};
 use crate::effects::Lifetime;
 use crate::formulas::Assignments;
@@ -13,6 +13,12 @@ use crate::{FieldKind, MeansDef, MeansUse, StatDef};
 
 pub(super) fn ability(def: &mut AbilityDef, node: &Node, cx: &mut Decoder<'_>) {
     def.own_id = cx.catalog().keys().id(cx.record_key());
+    if def.toggle {
+        stay_on(&mut def.root);
+    }
+    if def.toggle && def.auto.is_some() {
+        cx.invalid(node.at("auto"), "a toggle is turned on by a press", "drop one of the two");
+    }
     def.has_commit = def.root.any(&|kind| matches!(kind, NodeKind::Commit));
     def.is_channel = def.root.any(&|kind| {
         matches!(
@@ -55,6 +61,18 @@ pub(super) fn ability(def: &mut AbilityDef, node: &Node, cx: &mut Decoder<'_>) {
     if def.predict == Some(Predict::Local) {
         check_predictable(def, node, cx);
     }
+}
+
+/// Has a tree end in a wait for the press that turns it off.
+fn stay_on(root: &mut Step) {
+    let wait = || NodeKind::WaitPress { of: None, patience: Default::default() };
+    let site = root.site;
+    let work = std::mem::replace(root, Step::new(wait(), "", site));
+    *root = Step::new(
+        NodeKind::Serial(vec![work, Step::new(wait(), "WaitPress", site)]),
+        "Serial",
+        site,
+    );
 }
 
 /// Numbers the nodes and the telegraphs, and checks the tree's size.
@@ -110,11 +128,7 @@ fn next_comes_last(step: &Step, is_last: bool) -> bool {
 
 fn check_input(def: &AbilityDef, node: &Node, cx: &mut Decoder<'_>) {
     let Some(input) = def.input.and_then(|input| cx.record(input)) else { return };
-    let needs = match def.targeting {
-        Targeting::Target { .. } => Some(InputCommand::Target),
-        Targeting::Point { .. } => Some(InputCommand::Point),
-        Targeting::None | Targeting::Aim => None,
-    };
+    let needs = def.aims_at();
     if !input.is_button() {
         cx.invalid(
             node.at("input"),
@@ -220,6 +234,14 @@ pub(super) fn node(kind: &NodeKind, node: &Node, cx: &mut Decoder<'_>) {
         NodeKind::ApplyEffect { effect, .. } => {
             return Assignments::check_given_to(node, "effect", effect.0, cx);
         }
+        NodeKind::SetValues(values) => return values.check_in_scope(node, cx),
+        NodeKind::WaitPress { patience, .. }
+        | NodeKind::WaitRelease(patience)
+        | NodeKind::WaitEvent { patience, .. }
+            if patience.timeout.is_none() && node.field("on_timeout").is_some() =>
+        {
+            ("this wait never runs out", "give it a `timeout`")
+        }
         NodeKind::EmitCue { cue, .. } => return Assignments::check_given_to(node, "cue", *cue, cx),
         _ => return,
     };
@@ -237,7 +259,11 @@ impl NodeKind {
         match self {
             Self::Wait { ticks } => ticks.fixed() != Some(0),
             Self::OneShot(play) => cx.record(play.0).is_none_or(|play| play.stop_on_end),
+            Self::HandPayload(def) => def.lasts.is_none(),
             Self::Move { .. }
+            | Self::WaitPress { .. }
+            | Self::WaitRelease(_)
+            | Self::WaitEvent { .. }
             | Self::WaitTags { .. }
             | Self::WaitWindow { .. }
             | Self::Telegraph(_)

@@ -1,15 +1,17 @@
 //! Abilities as content writes them.
 
-use scathe_data::{Decoder, Id, Node, Part, Record, Schema};
+use scathe_data::{Decoder, Id, Map, Node, Part, Record, Schema};
 
 use super::InputId;
+use super::input::InputCommand;
 use super::node::Step;
+use super::tactics::Choice;
 use crate::actions::Actions;
 use crate::effects::{Cooldown, Cost, Decode};
 use crate::factions::Relations;
-use crate::formulas::{Declarations, Number, declaring};
+use crate::formulas::{Declarations, Number, ReadsHeld, declaring};
 use crate::stats::ModifierDef;
-use crate::{Duration, MeansDef, MeansId, TagId, TagQuery, Ui};
+use crate::{Duration, ItemResourceId, MeansDef, MeansId, TagId, TagQuery, Ui};
 
 /// Something that an actor does, such as a swing, a shot or a charge.
 #[derive(Debug, Schema)]
@@ -29,6 +31,8 @@ pub struct AbilityDef {
     pub(super) owned_tags: Vec<TagId>,
     /// What each `Commit` pays, or with none its start: effects' keys, or `(stat: .., amount: ..)`.
     pub(super) costs: Vec<Cost>,
+    /// What it takes, whenever it pays its costs, from the resources of the item that grants it, or else of any.
+    pub(super) item_costs: Map<ItemResourceId, Number>,
     /// What it starts as it first pays: an effect, or a length of time that `core:cooldown_rate` hurries.
     pub(crate) cooldown: Option<Cooldown>,
     /// How many uses its cooldown allows before it blocks.
@@ -52,10 +56,14 @@ pub struct AbilityDef {
     pub(super) predict: Option<Predict>,
     /// The input whose press starts it.
     pub(super) input: Option<InputId>,
+    /// Whether it stays on once its nodes have succeeded, until it is pressed again.
+    pub(super) toggle: bool,
+    /// Makes it start by itself whenever it can, on the ticks when its caster thinks.
+    pub(crate) auto: Option<Choice>,
     /// Modifiers that an actor has while anything grants it this.
     pub(crate) passive: Vec<Part<ModifierDef>>,
     /// The values that whoever starts it may set, each with its default.
-    pub(super) values: Declarations,
+    pub(crate) values: Declarations,
     /// What it does harm with. Left out, the item that grants it.
     pub(super) means: Option<Part<MeansDef>>,
     /// What it runs.
@@ -71,6 +79,8 @@ pub struct AbilityDef {
     /// Whether it runs until its input is released.
     #[schema(skip)]
     pub(super) is_channel: bool,
+    #[schema(skip)]
+    pub(super) reads_held: bool,
 }
 
 /// An ability's id.
@@ -140,7 +150,27 @@ pub enum Predict {
 
 impl AbilityDef {
     fn around(node: &Node, cx: &mut Decoder<'_>, decode: Decode<Self>) -> Option<Self> {
-        declaring(node, cx, decode)
+        *cx.shared() = ReadsHeld(false);
+        let def = declaring(node, cx, decode)?;
+        Some(Self { reads_held: cx.shared::<ReadsHeld>().0, ..def })
+    }
+
+    /// Whether it runs without keeping its caster busy.
+    pub(super) fn is_background(&self) -> bool {
+        self.toggle || self.auto.is_some()
+    }
+
+    /// What the input that starts it must be able to say.
+    pub(super) fn aims_at(&self) -> Option<InputCommand> {
+        match self.targeting {
+            Targeting::Target { .. } => Some(InputCommand::Target),
+            Targeting::Point { .. } => Some(InputCommand::Point),
+            Targeting::None | Targeting::Aim => None,
+        }
+    }
+
+    pub(crate) fn outline(&self) -> u64 {
+        self.root.outline
     }
 
     /// A list of its own id, for a grant of nothing else.

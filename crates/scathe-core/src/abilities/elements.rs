@@ -29,9 +29,18 @@ impl Pass<'_, '_> {
                     timeout.as_ref().map_or(Tick::NEVER, |timeout| now.after(self.ticks(timeout)));
             }
             NodeKind::WaitWindow { timeout, .. } => row.until = now.after(self.ticks(timeout)),
+            NodeKind::WaitPress { patience, .. }
+            | NodeKind::WaitRelease(patience)
+            | NodeKind::WaitEvent { patience, .. } => self.begin_wait(patience, row),
+            NodeKind::SetValues(values) => {
+                let values = self.read(|scope| values.evaluate(scope));
+                self.sim.state.hold_values(actor, self.run.grant, &values);
+            }
+            NodeKind::HandPayload(def) => return self.hand_payload(def, step),
             NodeKind::OneShot(play) => {
+                let beat = self.beat(step.index);
                 let rate = extent(self.number(&self.sim.rules[play.0].rate));
-                self.request(RequestKind::Play { actor, play: play.0, rate });
+                self.request(RequestKind::Play { actor, play: play.0, rate, beat });
             }
             NodeKind::BumpCounter(field) => cues::bump(self.sim, actor, *field),
             NodeKind::SetPresentation { field, value } => {
@@ -59,7 +68,7 @@ impl Pass<'_, '_> {
                 });
                 return Status::of(application.map(|it| self.sim.work.react(it.into())).is_some());
             }
-            NodeKind::EmitCue { cue, anchor, values } => self.emit_cue(*cue, *anchor, values),
+            NodeKind::EmitCue { cue, anchor, values } => self.emit_cue(step, *cue, *anchor, values),
             NodeKind::Noise { loudness } => {
                 let (at, loudness) =
                     (self.sim.view().position(Some(actor)), extent(self.number(loudness)));
@@ -87,6 +96,13 @@ impl Pass<'_, '_> {
             NodeKind::WaitWindow { window, .. } => {
                 self.wait_for(view.host.window_open(actor, window), row.until, self.now.after(1))
             }
+            NodeKind::WaitPress { patience, .. } | NodeKind::WaitEvent { patience, .. } => {
+                self.be_patient(row.mark != 0, patience, row, Tick::NEVER)
+            }
+            NodeKind::WaitRelease(patience) => {
+                self.be_patient(self.run.releases <= self.now, patience, row, self.run.releases)
+            }
+            NodeKind::HandPayload(_) => Status::Running,
             NodeKind::OneShot(play) if self.is_playing(play.0, row) => self.wait_a_tick(),
             NodeKind::Telegraph(def) => self.keep_telegraph(def, row),
             NodeKind::SweepVolume(def) => self.sweep(def, step.index, row),
@@ -104,8 +120,9 @@ impl Pass<'_, '_> {
             NodeKind::OneShot(play) => self.request(RequestKind::StopPlay { actor, play: play.0 }),
             NodeKind::Telegraph(def) => self.hide_telegraph(def),
             NodeKind::SweepVolume(_) => self.forget_struck(step.index),
+            NodeKind::HandPayload(_) => self.take_back_payload(row),
             NodeKind::Dash(_) | NodeKind::Leap(_) if self.now < row.until => {
-                self.request(RequestKind::StopDash { actor })
+                self.move_caster(RequestKind::StopDash { actor })
             }
             NodeKind::Native(native) => self.send(|scope, sink| native.stop(scope, sink)),
             _ => {}
@@ -131,7 +148,7 @@ impl Pass<'_, '_> {
             && (row.started == self.now || self.sim.host.is_playing(self.caster, def.name()))
     }
 
-    fn emit_cue(&mut self, cue: CueId, anchor: CueAt, values: &Assignments) {
+    fn emit_cue(&mut self, step: &Step, cue: CueId, anchor: CueAt, values: &Assignments) {
         let mut cue =
             Cue::new(cue).by(self.caster).with_values(self.read(|scope| values.evaluate(scope)));
         match anchor {
@@ -139,6 +156,7 @@ impl Pass<'_, '_> {
             CueAt::Target => cue.on = self.sim.view().present(self.run.target),
             CueAt::Point => cue.point = self.run.point,
         }
+        cue.beat = self.beat(step.index);
         self.sim.work.react(cue.into());
     }
 

@@ -6,21 +6,22 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::activate::Chain;
 use super::modifiers::Aspect;
 use super::node::{NodeKind, Step, Until};
 use super::run::{self, AbilityEnd, MovePhase, Run};
 use super::{Activation, activate};
 use crate::actions::Intent;
-use crate::formulas::{Number, Scope};
+use crate::formulas::{Number, Scope, ValueKey};
 use crate::grants::GrantId;
 use crate::world::{Attempt, Sim};
-use crate::{ActorId, Cause, Duration, EventKind, Refusal, Tick};
+use crate::{ActorId, Cause, Duration, EventKind, Refusal, Tick, Values};
 
 /// A node that has started and not finished.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Progress {
-    grant: GrantId,
-    node: u16,
+    pub grant: GrantId,
+    pub(super) node: u16,
     pub(super) started: Tick,
     pub(super) until: Tick,
     /// Two numbers that each kind of node uses in its own way.
@@ -61,12 +62,17 @@ pub(crate) fn resume_due(sim: &mut Sim<'_>, actor: ActorId) {
 
 pub(crate) fn resume(sim: &mut Sim<'_>, caster: ActorId, grant: GrantId) {
     let Some(&run) = sim.state.runs.find(caster, |run| run.grant == grant) else { return };
-    let root = &sim.rules[run.ability].root;
+    let def = &sim.rules[run.ability];
+    let root = &def.root;
     sim.work.lineage.cause = Cause::Ability(run.ability);
+    if def.reads_held {
+        let seconds = run.held_ticks(sim.state.tick) as f32 / f32::from(sim.rules.tick_rate());
+        sim.state.hold_values(caster, grant, &Values::from_iter([(ValueKey::HELD, seconds)]));
+    }
     let mut pass = Pass::new(sim, caster, Run { due: Tick::NEVER, watches_tags: false, ..run });
-    if run.result.is_none() {
+    if run.result.is_none() && pass.sim.view().runs_nodes_of(run.ability) {
         pass.run.result = match pass.poll(root) {
-            Status::Running => None,
+            Status::Running => pass.run.result,
             Status::Succeeded => Some(AbilityEnd::Completed),
             Status::Failed => Some(AbilityEnd::Failed),
         };
@@ -89,10 +95,20 @@ fn finish(sim: &mut Sim<'_>, actor: ActorId, run: Run, why: AbilityEnd) {
     let (Some(ability), now) = (run.next, sim.state.tick) else { return };
     let hops = if run.started == now { run.hops.saturating_add(1) } else { 1 };
     let hold = if run.releases == Tick::NEVER { u32::MAX } else { run.releases.since(now) };
-    let (follows, target) = (Some((run.granted_as, hops)), sim.view().present(run.target));
-    let Run { point, key, rewind, .. } = run;
-    let request =
-        Activation { target, point, key, rewind, hold, follows, ..Activation::new(actor, ability) };
+    let follows = Some(Chain { granted_as: run.granted_as, hops, link: run.link.wrapping_add(1) });
+    let (Run { point, key, input, rewind, late, .. }, target) =
+        (run, sim.view().present(run.target));
+    let request = Activation {
+        target,
+        point,
+        key,
+        input,
+        rewind,
+        late,
+        hold,
+        follows,
+        ..Activation::new(actor, ability)
+    };
     let started = match hops > sim.rules.settings().next_hops {
         true => Err(Refusal::TooFast.with(hops.into(), sim.rules.settings().next_hops.into())),
         false => activate(sim, &request),
@@ -117,8 +133,14 @@ impl<'s, 'a> Pass<'s, 'a> {
             .progress
             .take(caster, |row| (row.grant, row.node) == (grant, step.index));
         let is_structure = step.children().next().is_some();
-        if known.is_none() && (self.has_asked() || !(is_structure || self.take_start())) {
-            return Status::Running;
+        if known.is_none() {
+            if self.has_asked() || self.run.result.is_some() || !(is_structure || self.take_start())
+            {
+                return Status::Running;
+            }
+            if let Some(status) = self.leave_to_server(step) {
+                return status;
+            }
         }
         let fresh = Progress {
             grant,
@@ -277,6 +299,7 @@ impl<'s, 'a> Pass<'s, 'a> {
     }
 
     fn enter(&mut self, phase: MovePhase, ticks: u32, row: &mut Progress) {
+        row.started = self.now;
         (row.count, row.until, self.run.phase) = (phase as u32, self.now.after(ticks), Some(phase));
         self.sim.emit(EventKind::MoveTurned {
             actor: self.caster,

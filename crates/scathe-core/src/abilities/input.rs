@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{AbilityDef, Activated, Activation, ActivationKey, activate, release};
 use crate::world::{Attempt, Sim, View};
-use crate::{AbilityId, ActorId, Refusal, Tick, Vec3};
+use crate::{AbilityId, ActorId, Refusal, Rules, Tick, Vec3};
 
 /// A frame aims at most this many inputs, and presses that aim at nothing are numbered after them.
 const AIMS_PER_FRAME: usize = 4;
@@ -54,6 +54,10 @@ impl InputDef {
         self.kind == InputKind::Button
     }
 
+    pub(crate) fn can_start(&self, ability: Option<&AbilityDef>) -> bool {
+        self.is_button() && ability.and_then(AbilityDef::aims_at).is_none_or(|it| self.carries(it))
+    }
+
     pub(super) fn carries(&self, wanted: InputCommand) -> bool {
         self.command
             .is_some_and(|command| command == wanted || command == InputCommand::TargetPoint)
@@ -66,6 +70,7 @@ pub struct InputFrame {
     pub(crate) actor: ActorId,
     tick: Tick,
     rewind: u32,
+    late: u32,
     held: SmallVec<[InputId; 4]>,
     aims: SmallVec<[Aim; 1]>,
 }
@@ -80,7 +85,7 @@ struct Aim {
 impl InputFrame {
     /// A frame in which nothing is held. Each of an actor's frames has a later `tick` than the last.
     pub fn new(actor: ActorId, tick: Tick) -> Self {
-        Self { actor, tick, rewind: 0, held: SmallVec::new(), aims: SmallVec::new() }
+        Self { actor, tick, rewind: 0, late: 0, held: SmallVec::new(), aims: SmallVec::new() }
     }
 
     /// Holds an input.
@@ -105,6 +110,14 @@ impl InputFrame {
         Self { rewind: ticks, ..self }
     }
 
+    /// Says that it was made this many ticks ago, up to the setting `max_rewind`.
+    ///
+    /// Its presses are judged, and their cooldowns start, as of then, so lag neither costs a use nor gains one.
+    #[must_use]
+    pub fn late_by(self, ticks: u32) -> Self {
+        Self { late: ticks, ..self }
+    }
+
     fn check(&self, view: View<'_>) -> Result<(), Refusal> {
         view.require(self.actor)?;
         view.rules.check_all(self.held.iter().copied())?;
@@ -126,6 +139,46 @@ impl InputFrame {
 pub(crate) enum InputState {
     Last(Tick),
     Held(InputId),
+}
+
+/// An ability that an input starts for one actor, in place of those that declare that input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Binding {
+    pub input: InputId,
+    pub ability: AbilityId,
+}
+
+pub(crate) fn bind(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    input: InputId,
+    ability: Option<AbilityId>,
+) -> Result<(), Refusal> {
+    check_binding(sim.rules, input, ability)?;
+    sim.state.bindings.take(actor, |it| it.input == input);
+    ability.inspect(|&ability| sim.state.bindings.push(actor, Binding { input, ability }));
+    Ok(())
+}
+
+pub(crate) fn check_binding(
+    rules: &Rules,
+    input: InputId,
+    ability: Option<AbilityId>,
+) -> Result<(), Refusal> {
+    let ability = ability.map(|it| rules.check(it)).transpose()?;
+    Refusal::BadInput.unless(rules.check(input)?.can_start(ability))
+}
+
+impl View<'_> {
+    /// The ability that a press of `input` starts for `actor`. Of several, the first.
+    pub(crate) fn bound(&self, actor: ActorId, input: InputId) -> Option<AbilityId> {
+        let bound = self.state.bindings.find(actor, |it| it.input == input).map(|it| it.ability);
+        let mut declared =
+            self.rules.all::<AbilityDef>().iter().filter(|(_, def)| def.input == Some(input));
+        bound.or_else(|| {
+            declared.find(|&(it, _)| self.ability_level(actor, it).is_some()).map(|(it, _)| it)
+        })
+    }
 }
 
 /// What a press did to one ability that is bound to it.
@@ -166,24 +219,31 @@ pub(crate) fn take_frame(sim: &mut Sim<'_>, frame: &InputFrame) -> Result<Vec<Pr
         .iter_mut()
         .filter(|run| run.key.is_some())
         .for_each(|run| run.rewind = rewind);
-    release(sim, actor, |ability| {
-        rules[ability].input.is_some_and(|input| released.contains(&input))
+    let late = frame.late.min(rules.settings().max_rewind());
+    release(sim, actor, late, |ability, input| {
+        input.or(rules[ability].input).is_some_and(|input| released.contains(&input))
     });
     if pressed.is_empty() {
         return Ok(Vec::new());
     }
 
     // Ordinals count every bound ability, granted or not, so that a client needs no state to agree.
-    let bound = rules
+    let declared = rules
         .all::<AbilityDef>()
         .iter()
-        .filter(|(_, def)| def.input.is_some_and(|it| pressed.contains(&it)));
+        .filter_map(|(ability, def)| Some((def.input?, ability, true)));
+    let bindings: SmallVec<[_; 4]> = sim.state.bindings.rows(actor).into();
+    let bound = declared.chain(bindings.iter().map(|it| (it.input, it.ability, false)));
+
     let mut presses = Vec::new();
-    for (edge, (ability, def)) in bound.enumerate() {
-        if sim.view().ability_level(actor, ability).is_none() {
+    for (edge, (input, ability, is_declared)) in
+        bound.filter(|(input, ..)| pressed.contains(input)).enumerate()
+    {
+        let is_replaced = is_declared && bindings.iter().any(|it| it.input == input);
+        if is_replaced || sim.view().ability_level(actor, ability).is_none() {
             continue;
         }
-        let aim = frame.aims.iter().enumerate().find(|(_, aim)| Some(aim.input) == def.input);
+        let aim = frame.aims.iter().enumerate().find(|(_, aim)| aim.input == input);
         let ordinal = aim.map_or(AIMS_PER_FRAME + edge, |(at, _)| at) as u16;
         let key = ActivationKey { input_tick: frame.tick, ordinal };
         let (target, point) =
@@ -192,7 +252,9 @@ pub(crate) fn take_frame(sim: &mut Sim<'_>, frame: &InputFrame) -> Result<Vec<Pr
             target,
             point,
             rewind,
+            late,
             key: Some(key),
+            input: Some(input),
             ..Activation::new(actor, ability).held()
         };
         let result = activate(sim, &request)

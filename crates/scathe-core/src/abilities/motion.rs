@@ -3,11 +3,59 @@
 use super::OutcomeBit;
 use super::flow::{Pass, Progress, Status};
 use super::modifiers::Aspect;
-use super::node::{DashDef, DashDirection, DashStop, FaceTo};
 use crate::actions::Intent;
+use crate::formulas::Number;
 use crate::space::extent;
 use crate::world::Sim;
-use crate::{ActorId, RequestKind, Vec3};
+use crate::{ActorId, Duration, RequestKind, TagQuery, Vec3};
+use scathe_data::Schema;
+
+/// What a caster turns to.
+#[derive(Clone, Copy, Debug, Schema)]
+pub(super) enum FaceTo {
+    /// The ability's target.
+    Target,
+    /// The ability's point.
+    Point,
+}
+
+/// A dash or a leap.
+#[derive(Debug, Schema)]
+pub(super) struct DashDef {
+    /// How fast along the ground, in m/s. A negative speed goes backward.
+    pub speed: Number,
+    /// A leap's upward speed as it starts.
+    pub vertical: Option<Number>,
+    /// How long.
+    pub ticks: Duration,
+    /// Which way.
+    #[schema(default = "Locked")]
+    pub direction: DashDirection,
+    /// What ends it early.
+    pub stop: Vec<DashStop>,
+    /// The tags for `TagMatch`. Left out, those that block the ability.
+    pub stop_tags: Option<TagQuery>,
+}
+
+/// Which way a dash goes.
+#[derive(Clone, Copy, Debug, Schema)]
+pub(super) enum DashDirection {
+    /// The way that the ability faces.
+    Locked,
+    /// Toward the target, or else the point.
+    Target,
+}
+
+/// What ends a dash early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema)]
+pub(super) enum DashStop {
+    /// The host reports a wall, which sets `HIT_WALL`.
+    Collision,
+    /// The ability hits somebody.
+    HitTarget,
+    /// The caster's tags match `stop_tags`.
+    TagMatch,
+}
 
 /// Tells the runs of `actor` that a wall has stopped it.
 pub(crate) fn report_wall(sim: &mut Sim<'_>, actor: ActorId) {
@@ -24,6 +72,12 @@ impl Pass<'_, '_> {
         self.run.facing.unwrap_or_else(own)
     }
 
+    pub(super) fn move_caster(&mut self, request: RequestKind) {
+        if self.sim.view().acts_on(self.run.ability) {
+            self.request(request);
+        }
+    }
+
     fn towards(&self, place: Option<Vec3>) -> Option<Vec3> {
         (place? - self.sim.view().position(Some(self.caster))?).flat().normalized()
     }
@@ -36,7 +90,7 @@ impl Pass<'_, '_> {
         };
         if let Some(direction) = self.towards(place) {
             self.run.facing = Some(direction);
-            self.request(RequestKind::Face {
+            self.move_caster(RequestKind::Face {
                 actor: self.caster,
                 direction,
                 turn_rate: extent(turn_rate),
@@ -55,8 +109,10 @@ impl Pass<'_, '_> {
         let (speed, ticks) = (self.number(&def.speed), self.ticks(&def.ticks));
         let velocity = direction * extent(self.adjust(Aspect::Speed, speed.abs())).copysign(speed);
         let lift = def.vertical.as_ref().map_or(0.0, |lift| self.number(lift));
-        self.request(RequestKind::Dash {
+        let beat = self.beat(row.node);
+        self.move_caster(RequestKind::Dash {
             actor: self.caster,
+            beat,
             velocity,
             lift: extent(lift.abs()).copysign(lift),
             ticks,
@@ -80,7 +136,7 @@ impl Pass<'_, '_> {
         if stop == DashStop::Collision {
             self.run.outcome |= OutcomeBit::HitWall.mask();
         }
-        self.request(RequestKind::StopDash { actor: self.caster });
+        self.move_caster(RequestKind::StopDash { actor: self.caster });
         Status::Succeeded
     }
 }

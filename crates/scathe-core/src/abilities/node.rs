@@ -3,13 +3,17 @@
 use scathe_data::{Decoder, Id, Inline, Node, Part, Record, Schema};
 
 use super::HitDef;
+use super::motion::{DashDef, FaceTo};
+use super::payload::PayloadDef;
+use super::projectile::ProjectileDef;
+use super::reach_def::{Anchor, HitArea, SweepDef, TelegraphDef, TraceDef};
+use super::waits::Patience;
 use crate::actions::Actions;
-use crate::chance::Site;
+use crate::chance::{Site, mix};
 use crate::extensions::Native;
 use crate::formulas::{Assignments, Captures, Condition, Number};
-use crate::space::Shape;
 use crate::{
-    AbilityId, ArchetypeId, CueId, Duration, EffectDef, FieldId, NativeElement, Subject, TagQuery,
+    AbilityId, CueId, Duration, EffectDef, FieldId, GameEventId, NativeElement, Subject, TagQuery,
 };
 
 /// A node with its place in its tree.
@@ -19,6 +23,8 @@ pub(super) struct Step {
     /// In the order written, from 0.
     pub index: u16,
     pub site: Site,
+    /// A hash of its kind and of the kinds under it, which the numbers in them do not move.
+    pub outline: u64,
 }
 
 impl Schema for Step {
@@ -29,7 +35,7 @@ impl Schema for Step {
     fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
         let kind = NodeKind::decode(node, cx)?;
         super::check::node(&kind, node, cx);
-        Some(Self { kind, index: 0, site: Site::here(cx) })
+        Some(Self::new(kind, node.name().map_or("", |name| &name.text), Site::here(cx)))
     }
 }
 
@@ -96,6 +102,24 @@ pub(super) enum NodeKind {
         #[schema(default = r#""2s""#)]
         timeout: Duration,
     },
+    /// Waits for another press, which then starts nothing. Its target, if it has one, becomes the ability's.
+    WaitPress {
+        /// The ability whose press it waits for. Left out, the one that was pressed first.
+        of: Option<AbilityId>,
+        #[schema(flatten)]
+        patience: Patience,
+    },
+    /// Waits until the ability's input is released. `v.held` is for how many seconds it was held.
+    WaitRelease(Patience),
+    /// Waits until the game raises an event on the caster, as an animation might.
+    WaitEvent {
+        /// The event. Its values replace those of the ability's that have the same names.
+        event: GameEventId,
+        #[schema(flatten)]
+        patience: Patience,
+    },
+    /// Sets values that the ability declares, for the rest of this use. Each reads them as they were.
+    SetValues(Assignments),
     /// Has the host play an animation once.
     OneShot(Part<PlayDef>),
     /// Adds one to a presentation counter.
@@ -133,8 +157,11 @@ pub(super) enum NodeKind {
     /// Hits along a line at once, as bodies stood when its player saw them.
     Trace(Box<TraceDef>),
     /// Launches projectiles from the caster's eye.
-    #[schema(around = ProjectileDef::around)]
+    #[schema(around = NodeKind::capturing)]
     SpawnProjectile(Box<ProjectileDef>),
+    /// Hands the host a hit, for its own physics to deliver.
+    #[schema(around = NodeKind::capturing)]
+    HandPayload(Box<PayloadDef>),
     /// Has the host move the caster along the ground.
     Dash(Box<DashDef>),
     /// The same, with a push upward.
@@ -173,6 +200,22 @@ pub(super) enum NodeKind {
     Do(Actions),
     /// An element that another crate adds.
     Native(Native<dyn NativeElement>),
+}
+
+impl NodeKind {
+    fn capturing(
+        node: &Node,
+        cx: &mut Decoder<'_>,
+        decode: impl FnOnce(&Node, &mut Decoder<'_>) -> Option<Self>,
+    ) -> Option<Self> {
+        let (mut kind, captures) = Captures::during(cx, |cx| decode(node, cx));
+        match &mut kind {
+            Some(Self::SpawnProjectile(def)) => def.captures = captures,
+            Some(Self::HandPayload(def)) => def.captures = captures,
+            _ => {}
+        }
+        kind
+    }
 }
 
 /// When a `Parallel` ends or a `Repeat` stops.
@@ -224,248 +267,6 @@ impl PlayDef {
     }
 }
 
-/// What a caster turns to.
-#[derive(Clone, Copy, Debug, Schema)]
-pub(super) enum FaceTo {
-    /// The ability's target.
-    Target,
-    /// The ability's point.
-    Point,
-}
-
-/// Where a shape is put.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema)]
-#[schema(name = "TelegraphAnchor")]
-pub(super) enum Anchor {
-    /// From the caster, the way it faces.
-    CasterFacing,
-    /// Centred on the caster.
-    Caster,
-    /// Centred on the target.
-    Target,
-    /// Centred on the ability's point.
-    Point,
-}
-
-/// A warning on the ground.
-#[derive(Debug, Schema)]
-pub(super) struct TelegraphDef {
-    /// Its shape.
-    pub shape: Shape,
-    /// Where it is put.
-    #[schema(default = "CasterFacing")]
-    pub anchor: Anchor,
-    /// Whether it moves.
-    #[schema(default = "OnStart")]
-    pub lock: Lock,
-    /// How long it shows.
-    pub ticks: Duration,
-    /// A cue that plays while it shows.
-    pub cue: Option<CueId>,
-    /// Its number among its ability's.
-    #[schema(skip)]
-    pub ordinal: u8,
-}
-
-/// Whether a telegraph moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema)]
-pub(super) enum Lock {
-    /// It stays where it starts.
-    OnStart,
-    /// It follows its anchor.
-    Follow,
-}
-
-#[derive(Debug)]
-pub(super) enum HitArea {
-    Shape(Shape),
-    Telegraph(u8),
-}
-
-impl Schema for HitArea {
-    fn shape() -> scathe_data::Shape {
-        const TELEGRAPH: scathe_data::Shape =
-            scathe_data::Shape::Form { name: "a telegraph", written: "`Telegraph(0)`" };
-        scathe_data::Shape::Either(&[Shape::shape, || TELEGRAPH])
-    }
-
-    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
-        match node.unwrap_named("Telegraph") {
-            Some(ordinal) => u8::decode(ordinal, cx).map(Self::Telegraph),
-            None => Shape::decode(node, cx).map(Self::Shape),
-        }
-    }
-}
-
-/// A volume that hits for a while.
-#[derive(Debug, Schema)]
-#[schema(name = "SweepVolume")]
-pub(super) struct SweepDef {
-    /// The volume. Left out, the caster's blade, which needs a window.
-    pub shape: Option<Shape>,
-    /// How long, or `Window("name")` for as long as that animation window is open.
-    pub ticks: SweepTime,
-    /// It fails if its window has not opened after this long.
-    #[schema(default = r#""2s""#)]
-    pub timeout: Duration,
-    /// What a hit does.
-    pub hit: Part<HitDef>,
-}
-
-#[derive(Debug)]
-pub(super) enum SweepTime {
-    For(Duration),
-    Window(String),
-}
-
-impl Schema for SweepTime {
-    fn shape() -> scathe_data::Shape {
-        const WINDOW: scathe_data::Shape =
-            scathe_data::Shape::Form { name: "a window", written: "`Window(\"name\")`" };
-        scathe_data::Shape::Either(&[Duration::shape, || WINDOW])
-    }
-
-    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
-        match node.unwrap_named("Window") {
-            Some(name) => String::decode(name, cx).map(Self::Window),
-            None => Duration::decode(node, cx).map(Self::For),
-        }
-    }
-}
-
-/// A shot that arrives at once. It passes through as many bodies as its hit's `max_targets`.
-#[derive(Debug, Schema)]
-pub(super) struct TraceDef {
-    /// Where it starts.
-    #[schema(default = "Eyes")]
-    pub origin: TraceOrigin,
-    /// How far it goes, in metres.
-    #[schema(above = 0)]
-    pub range: Number,
-    /// How thick it is.
-    #[schema(default = "Ray")]
-    pub shape: TraceShape,
-    /// How many lines are traced.
-    #[schema(default = "1", min = 1)]
-    pub pellets: Number,
-    /// The full angle of the cone that each strays within, in degrees.
-    #[schema(default = "0", min = 0, max = 360)]
-    pub spread_deg: Number,
-    /// What a hit does. `v.index` counts the bodies that the line has passed through.
-    pub hit: Part<HitDef>,
-}
-
-/// Where a trace starts.
-#[derive(Clone, Copy, Debug, Schema)]
-pub(super) enum TraceOrigin {
-    /// At the caster's eye.
-    Eyes,
-    /// At its camera.
-    Camera,
-}
-
-/// How thick a trace is.
-#[derive(Debug, Schema)]
-pub(super) enum TraceShape {
-    /// Not at all.
-    Ray,
-    /// As a sphere swept along it.
-    Sphere {
-        /// Its radius.
-        #[schema(min = 0)]
-        radius: Number,
-    },
-}
-
-/// Something that flies. What its hit reads of its source is stored at launch, unless that is `Live(..)`.
-#[derive(Debug, Schema)]
-#[schema(name = "SpawnProjectile")]
-pub(super) struct ProjectileDef {
-    /// What it is.
-    #[schema(default = r#""core:projectile""#)]
-    pub archetype: ArchetypeId,
-    /// How fast it starts, in m/s.
-    #[schema(min = 0)]
-    pub speed: Number,
-    /// How fast it falls, in m/s².
-    #[schema(default = "0")]
-    pub gravity: Number,
-    /// How long it flies.
-    pub lifetime: Duration,
-    /// Its radius.
-    #[schema(default = "0", min = 0)]
-    pub radius: Number,
-    /// How many are launched.
-    #[schema(default = "1", min = 1)]
-    pub count: Number,
-    /// The full angle of the cone that each strays within, in degrees.
-    #[schema(default = "0", min = 0, max = 360)]
-    pub spread_deg: Number,
-    /// The angle over which several are fanned out evenly, from side to side.
-    #[schema(default = "0", min = 0, max = 360)]
-    pub fan_deg: Number,
-    /// What a hit does. It stops at its first, unless this has `max_targets`.
-    #[schema(context = "carried")]
-    pub hit: Part<HitDef>,
-    /// What happens where it stops, at a body, at a wall or in the air. `target` is that body.
-    #[schema(context = "carried")]
-    pub on_stop: Option<Actions>,
-    #[schema(skip)]
-    pub captures: Captures,
-}
-
-impl ProjectileDef {
-    fn around(
-        node: &Node,
-        cx: &mut Decoder<'_>,
-        decode: impl FnOnce(&Node, &mut Decoder<'_>) -> Option<NodeKind>,
-    ) -> Option<NodeKind> {
-        let (mut kind, captures) = Captures::during(cx, |cx| decode(node, cx));
-        if let Some(NodeKind::SpawnProjectile(def)) = &mut kind {
-            def.captures = captures;
-        }
-        kind
-    }
-}
-
-/// A dash or a leap.
-#[derive(Debug, Schema)]
-pub(super) struct DashDef {
-    /// How fast along the ground, in m/s. A negative speed goes backward.
-    pub speed: Number,
-    /// A leap's upward speed as it starts.
-    pub vertical: Option<Number>,
-    /// How long.
-    pub ticks: Duration,
-    /// Which way.
-    #[schema(default = "Locked")]
-    pub direction: DashDirection,
-    /// What ends it early.
-    pub stop: Vec<DashStop>,
-    /// The tags for `TagMatch`. Left out, those that block the ability.
-    pub stop_tags: Option<TagQuery>,
-}
-
-/// Which way a dash goes.
-#[derive(Clone, Copy, Debug, Schema)]
-pub(super) enum DashDirection {
-    /// The way that the ability faces.
-    Locked,
-    /// Toward the target, or else the point.
-    Target,
-}
-
-/// What ends a dash early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema)]
-pub(super) enum DashStop {
-    /// The host reports a wall, which sets `HIT_WALL`.
-    Collision,
-    /// The ability hits somebody.
-    HitTarget,
-    /// The caster's tags match `stop_tags`.
-    TagMatch,
-}
-
 /// Where a cue plays.
 #[derive(Clone, Copy, Debug, Schema)]
 pub(super) enum CueAt {
@@ -492,6 +293,9 @@ pub(crate) enum OutcomeBit {
     /// It was interrupted.
     #[schema(name = "INTERRUPTED")]
     Interrupted,
+    /// Its latest wait for a press, a release or an event ran out of time.
+    #[schema(name = "TIMED_OUT")]
+    TimedOut,
 }
 
 impl OutcomeBit {
@@ -501,6 +305,12 @@ impl OutcomeBit {
 }
 
 impl Step {
+    pub(super) fn new(kind: NodeKind, name: &str, site: Site) -> Self {
+        let step = Self { kind, index: 0, site, outline: 0 };
+        let outline = step.children().fold(Site::named(name).0, |hash, it| mix(hash, it.outline));
+        Self { outline, ..step }
+    }
+
     pub(super) fn children(&self) -> impl Iterator<Item = &Self> {
         let (list, branches, others): (&[_], &[_], _) = match &self.kind {
             NodeKind::Serial(children) | NodeKind::Parallel { children, .. } => {

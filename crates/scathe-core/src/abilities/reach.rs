@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::flow::{Pass, Progress, Status};
 use super::modifiers::Aspect;
-use super::node::{
+use super::reach_def::{
     Anchor, HitArea, Lock, SweepDef, SweepTime, TelegraphDef, TraceDef, TraceOrigin, TraceShape,
 };
 use super::{Blow, HitDef, OutcomeBit, Struck};
@@ -127,7 +127,7 @@ impl Pass<'_, '_> {
         Status::Succeeded
     }
 
-    /// `mark` is set once its window has opened.
+    /// `mark` is set once its window has opened, and `count` is how many it has reached.
     pub(super) fn begin_sweep(&mut self, def: &SweepDef, row: &mut Progress) {
         row.until = self.now.after(match &def.ticks {
             SweepTime::For(ticks) => self.ticks(ticks).max(1),
@@ -161,11 +161,12 @@ impl Pass<'_, '_> {
         let struck =
             view.state.struck.rows(caster).iter().filter(|it| (it.grant, it.list) == (grant, list));
         found.retain(|contact| struck.clone().all(|it| it.actor != contact.actor));
-        let (done, most) = (struck.count(), self.most(def.hit.0, f32::MAX));
-        self.strike(def.hit.0, &mut found, done, most);
-        found.iter().for_each(|contact| {
-            self.sim.state.struck.push(caster, Struck { grant, list, actor: contact.actor })
-        });
+        let most = self.most(def.hit.0, f32::MAX);
+        self.strike(def.hit.0, &mut found, row.count as usize, most);
+        row.count = row.count.saturating_add(found.len() as u32);
+        for contact in found.iter().filter(|_| self.sim.rules[def.hit.0].is_once()) {
+            self.sim.state.struck.push(caster, Struck { grant, list, actor: contact.actor });
+        }
         self.wait_a_tick()
     }
 
@@ -243,7 +244,7 @@ impl Pass<'_, '_> {
     fn strike(&mut self, hit: Id<HitDef>, found: &mut Vec<Contact>, done: usize, most: usize) {
         let ((view, work), frame) = (self.sim.split(), self.run.frame(self.caster));
         let scope = view.scope(&frame);
-        found.retain(|contact| view.rules[hit].can_reach(&scope, contact.actor));
+        found.retain(|contact| view.rules[hit].can_reach(hit, &scope, contact.actor));
         found.truncate(most.saturating_sub(done));
         for (index, &contact) in found.iter().enumerate() {
             let mut blow = Blow::new(hit, &scope, contact, done + index);

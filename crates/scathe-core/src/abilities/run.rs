@@ -3,12 +3,15 @@
 use scathe_data::Schema;
 use serde::{Deserialize, Serialize};
 
+use super::node::NodeKind;
 use super::{ActivationKey, OutcomeBit, Wielding, flow};
 use crate::actions::Intent;
 use crate::formulas::{Cast, Frame};
 use crate::grants::GrantId;
 use crate::world::{Sim, View};
-use crate::{AbilityId, ActorId, Cause, EventKind, FieldId, Refusal, Tick, Vec3, cues, items};
+use crate::{
+    AbilityId, ActorId, Cause, EventKind, FieldId, InputId, Refusal, Tick, Timer, Vec3, cues, items,
+};
 
 /// One use of an ability that has started and not ended. Its nodes have rows of their own.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -26,6 +29,18 @@ pub(crate) struct Run {
     /// The way that `Face` fixed.
     pub(super) facing: Option<Vec3>,
     pub(super) key: Option<ActivationKey>,
+    /// The input that started it.
+    pub(super) input: Option<InputId>,
+    /// How many ticks after its press it started.
+    pub(super) late: u32,
+    /// For how many ticks its player held its input, once they have let go.
+    pub(super) held: Option<u32>,
+    /// When its input was last pressed, by its player's reckoning.
+    pub(super) pressed: Tick,
+    /// How many `Next`s led to it.
+    pub(super) link: u16,
+    /// The outline of the tree that its rows are of.
+    pub outline: u64,
     pub(super) wielding: Wielding,
     pub(super) level: f32,
     pub(super) rewind: u32,
@@ -88,6 +103,8 @@ pub struct RunningAbility {
     pub phase: Option<MovePhase>,
     /// Whether it has paid.
     pub committed: bool,
+    /// The wait, phase, telegraph or dash that it is in, for a cast bar. Of several, the outermost.
+    pub timer: Option<Timer>,
 }
 
 /// A presentation field that a run has set, and resets when it ends.
@@ -110,6 +127,12 @@ impl Run {
             point: None,
             facing: None,
             key: None,
+            input: None,
+            late: 0,
+            held: None,
+            pressed: now,
+            link: 0,
+            outline: 0,
             wielding,
             level: 1.0,
             rewind: 0,
@@ -128,6 +151,10 @@ impl Run {
         }
     }
 
+    pub(super) fn held_ticks(&self, now: Tick) -> u32 {
+        self.held.unwrap_or(self.releases.min(now).before(self.late).since(self.pressed))
+    }
+
     pub(super) fn frame(&self, caster: ActorId) -> Frame<'static> {
         let cast = Cast {
             target: self.target,
@@ -138,14 +165,31 @@ impl Run {
         };
         Frame { outcome: self.outcome, ..Frame::of(cast).holding(caster, self.grant) }
     }
-
-    pub(crate) fn describe(&self) -> RunningAbility {
-        let Self { ability, started, target, phase, is_committed, .. } = *self;
-        RunningAbility { ability, started, target, phase, committed: is_committed }
-    }
 }
 
 impl View<'_> {
+    pub(crate) fn describe_run(&self, actor: ActorId, run: &Run) -> RunningAbility {
+        let (Run { ability, started, target, phase, is_committed, .. }, now) =
+            (*run, self.state.tick);
+        let timed = self.running_nodes(actor).filter(|(own, row, step)| {
+            let is_polled = matches!(
+                step.kind,
+                NodeKind::Native(_) | NodeKind::WaitWindow { .. } | NodeKind::SweepVolume(_)
+            );
+            own.grant == run.grant && !is_polled && now < row.until && row.until != Tick::NEVER
+        });
+        let timer = timed.min_by_key(|(_, row, _)| row.node).map(|(_, row, _)| Timer {
+            left: row.until.since(now),
+            length: row.until.since(row.started),
+        });
+        RunningAbility { ability, started, target, phase, committed: is_committed, timer }
+    }
+
+    /// The runs that keep `actor` busy, as toggles and automatic abilities do not.
+    pub(super) fn foreground(&self, actor: ActorId) -> impl Iterator<Item = &Run> + Clone {
+        self.state.runs.rows(actor).iter().filter(|run| !self.rules[run.granted_as].is_background())
+    }
+
     pub(crate) fn is_using(&self, actor: ActorId, ability: AbilityId) -> bool {
         self.state.runs.find(actor, |run| run.ability == ability).is_some()
     }
@@ -195,24 +239,27 @@ pub(crate) fn note_damage(sim: &mut Sim<'_>, actor: ActorId, health_lost: f32) {
     }
 }
 
-/// Lets go of the input of the runs, and of the waiting press, whose ability is `wanted`.
-pub(crate) fn release(sim: &mut Sim<'_>, actor: ActorId, wanted: impl Fn(AbilityId) -> bool) {
+/// Lets go, as of `late` ticks ago, of the runs and the waiting press whose ability and input are `wanted`.
+pub(crate) fn release(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    late: u32,
+    wanted: impl Fn(AbilityId, Option<InputId>) -> bool,
+) {
     let now = sim.state.tick;
-    for run in sim
-        .state
-        .runs
-        .rows_mut(actor)
-        .iter_mut()
-        .filter(|run| wanted(run.granted_as) || wanted(run.ability))
-    {
-        run.releases = run.releases.min(now);
-        sim.work.then(Intent::Resume(actor, run.grant));
+    for run in sim.state.runs.rows_mut(actor) {
+        if wanted(run.granted_as, run.input) || wanted(run.ability, run.input) {
+            if run.releases > now {
+                (run.releases, run.held) = (now, Some(now.before(late).since(run.pressed)));
+            }
+            sim.work.then(Intent::Resume(actor, run.grant));
+        }
     }
-    sim.state
-        .buffered
-        .find_mut(actor, |press| wanted(press.ability))
-        .into_iter()
-        .for_each(|press| press.hold = 0);
+    if let Some(press) =
+        sim.state.buffered.find_mut(actor, |press| wanted(press.ability, press.input))
+    {
+        press.hold = 0;
+    }
 }
 
 pub(crate) fn break_wind_up(sim: &mut Sim<'_>, actor: ActorId) {
@@ -259,12 +306,16 @@ pub(super) fn end(sim: &mut Sim<'_>, actor: ActorId, grant: GrantId, why: Abilit
         cues::reset_field(sim, actor, shown.field);
     }
     sim.state.tells.retain(actor, |tell| tell.grant != grant);
+    sim.state.beats.retain(actor, |beats| beats.grant != grant);
     sim.state.tags.retain(actor, |held| held.grant != grant);
     sim.state.drop_values(actor, grant);
     sim.state.extensions.drop_grant(actor, grant);
     sim.emit(EventKind::AbilityEnded { actor, ability, why });
     // Not before now, since the last of a stack takes the ability's grant with it.
     run.wielding.slot.filter(|_| run.throws).inspect(|&slot| items::use_up(sim, actor, slot));
+    if !def.item_costs.is_empty() {
+        items::match_wear(sim, actor);
+    }
     sim.touch(actor);
     sim.recount_interest(actor);
     sim.work.lineage.cause = outer;

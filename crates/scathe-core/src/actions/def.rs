@@ -1,6 +1,6 @@
 //! Actions as content writes them.
 
-use scathe_data::{Decoder, Inline, Node, Part, Record, Schema, Shape};
+use scathe_data::{Decoder, Inline, Map, Node, Part, Record, Schema, Shape};
 
 use super::Selector;
 use crate::chance::Site;
@@ -9,8 +9,9 @@ use crate::extensions::Native;
 use crate::formulas::{Assignments, Condition, Number};
 use crate::stats::{PlainStat, Resource};
 use crate::{
-    AbilityId, Affinity, ArchetypeId, CueId, Duration, EffectDef, EffectId, ExplosionId,
-    GameEventId, LootTableId, NativeAction, Relation, RequestId, Subject, TagQuery, ZoneDef,
+    AbilityId, Affinity, ArchetypeId, ClockId, CueId, Duration, EffectDef, EffectId, ExplosionId,
+    FactionId, GameEventId, InputId, ItemResourceId, LootTableId, NativeAction, Relation,
+    RequestId, ScoreId, SlotId, StatId, Subject, TagQuery, ZoneDef,
 };
 
 /// A list of actions, as other records hold it.
@@ -164,18 +165,61 @@ pub(crate) enum ActionKind {
         #[schema(default = "1", above = 0, max = 1)]
         fraction: Number,
     },
+    /// Starts the dead afresh, with their bases, equipment and abilities.
+    Respawn {
+        /// Beside whom. Left out, where they lie.
+        near: Option<Subject>,
+    },
+    /// Gives the target an ability for good, or raises its level.
+    GrantAbility {
+        /// The ability.
+        ability: AbilityId,
+        /// Its level.
+        #[schema(default = "1")]
+        level: Number,
+    },
+    /// Takes back an ability that the game or an action gave.
+    RevokeAbility(AbilityId),
+    /// Has one of the target's inputs start an ability.
+    Bind {
+        /// The input.
+        input: InputId,
+        /// The ability. Left out, those that declare the input.
+        ability: Option<AbilityId>,
+    },
+    /// Moves one of the target's clocks on by a step.
+    AdvanceClock(ClockId),
+    /// Adds to a resource of one of the target's items, or takes from it.
+    ChangeItemResource {
+        /// The resource.
+        resource: ItemResourceId,
+        /// What to add. It stops at empty and at full.
+        change: Number,
+        /// The item's slot. Left out, the item that this is done with, or else the first that has the resource.
+        slot: Option<SlotId>,
+    },
+    /// Adds to a score that the target keeps.
+    ChangeScore {
+        /// The score.
+        score: ScoreId,
+        /// What to add.
+        change: Number,
+        /// Of whom. Left out, of the doer.
+        towards: Option<Subject>,
+    },
+    /// Sets a score that the target keeps.
+    SetScore {
+        /// The score.
+        score: ScoreId,
+        /// Its new value.
+        value: Number,
+        /// Of whom. Left out, of the doer.
+        towards: Option<Subject>,
+    },
     /// Takes an actor out of the world.
     Despawn,
-    /// Spawns an actor where the target is.
-    Spawn {
-        /// What to spawn.
-        archetype: ArchetypeId,
-        /// Whether the doer owns it.
-        #[schema(default = "true")]
-        owned: bool,
-        /// How long it stays. Left out, for good.
-        lasts: Option<Duration>,
-    },
+    /// Spawns actors where the target is, if the host has room.
+    Spawn(Box<SpawnSpec>),
     /// Places a zone where the target is.
     PlaceZone {
         /// Its key, or the zone itself.
@@ -239,7 +283,7 @@ pub(crate) enum ActionKind {
     },
     /// Makes a noise at the target, which carries this many metres.
     Noise(#[schema(min = 0)] Number),
-    /// Tells the target's procs of one of the game's events.
+    /// Tells the target's procs and waiting abilities of one of the game's events.
     Raise {
         /// The event.
         event: GameEventId,
@@ -257,6 +301,34 @@ pub(crate) enum ActionKind {
     Wait(Duration),
     /// An action that another crate adds.
     Native(Native<dyn NativeAction>),
+}
+
+/// Actors to spawn.
+#[derive(Debug, Schema)]
+#[schema(name = "Spawn")]
+pub(crate) struct SpawnSpec {
+    /// What to spawn.
+    pub archetype: ArchetypeId,
+    /// How many, up to 1,024. The numbers below read each one's place, from 0, as `v.index`.
+    #[schema(default = "1", min = 0)]
+    pub count: Number,
+    /// Whether the doer owns them.
+    #[schema(default = "true")]
+    pub owned: bool,
+    /// How long they stay. Left out, for good.
+    pub lasts: Option<Duration>,
+    /// How many metres from the target they stand, evenly all round.
+    #[schema(default = "0", min = 0)]
+    pub distance: Number,
+    /// How far round from the way that the target faces the first stands.
+    #[schema(default = "0")]
+    pub angle_deg: Number,
+    /// Their `core:level`.
+    pub level: Option<Number>,
+    /// Their side, in place of their archetype's.
+    pub faction: Option<FactionId>,
+    /// Their stats' bases, and what their resources start at.
+    pub stats: Map<StatId, Number>,
 }
 
 /// A change to a resource.

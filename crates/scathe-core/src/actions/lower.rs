@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, ActionKind, ActionList, Actions, Intent, Lineage, Selector, Work};
+use super::{Action, ActionKind, ActionList, Actions, Intent, Lineage, Selector, SpawnSpec, Work};
 use crate::chance::{Site, mix};
 use crate::formulas::{Moment, Scope, ValueKey};
+use crate::grants::{Held, Origin};
 use crate::space::{Found, extent};
 use crate::world::Sim;
 use crate::{
     Activation, ActorId, Application, Cause, Command, Cue, EffectFilter, Explosion, Placing,
-    RequestKind, Sink, Spawn, Subject, Tick,
+    RequestKind, Sink, Spawn, Subject, Tick, Vec3,
 };
 
 /// The part of a list that has yet to run.
@@ -17,7 +18,7 @@ use crate::{
 pub(crate) struct Act {
     pub list: scathe_data::Id<ActionList>,
     next: u32,
-    moment: Moment,
+    pub moment: Moment,
     /// Whether it has waited, and so skips the dead.
     is_late: bool,
     /// Set if a hit has folded in what it could, to whether the holder was its victim.
@@ -91,8 +92,10 @@ impl Action {
             let frame = moment.frame().aimed_at(target);
             let (scope, is_dead) =
                 (view.scope(&frame), target.is_some_and(|it| !view.is_alive(it)));
-            let is_for_the_dead =
-                matches!(self.kind, ActionKind::Revive { .. } | ActionKind::Despawn);
+            let is_for_the_dead = matches!(
+                self.kind,
+                ActionKind::Revive { .. } | ActionKind::Respawn { .. } | ActionKind::Despawn
+            );
             if (!(act.is_late && is_dead) || is_for_the_dead) && scope.allows(&self.when) {
                 self.kind.lower(&scope, self.site, work);
             }
@@ -174,6 +177,41 @@ impl ActionKind {
             }
             Self::Kill => Command::Kill { actor, by },
             Self::Revive { fraction } => Command::Revive { actor, fraction: fraction.value(scope) },
+            Self::Respawn { near } => {
+                Command::Respawn { actor, at: view.position(near.and_then(|it| scope.who(it))) }
+            }
+            Self::GrantAbility { ability, level } => {
+                let (ability, level) = (*ability, level.value(scope));
+                let is_known =
+                    |held: &Held| held.origin == Origin::Learned(ability) && held.level >= level;
+                view.state
+                    .held
+                    .find(actor, is_known)
+                    .is_none()
+                    .then_some(Command::GrantAbility { actor, ability, level })?
+            }
+            Self::RevokeAbility(ability) => Command::RevokeAbility { actor, ability: *ability },
+            Self::Bind { input, ability } => {
+                Command::Bind { actor, input: *input, ability: *ability }
+            }
+            Self::AdvanceClock(clock) => Command::AdvanceClock { actor, clock: *clock },
+            Self::ChangeItemResource { resource, change, slot } => {
+                let slot = scope.slot_with(actor, *resource, *slot)?;
+                Command::ChangeItemResource {
+                    actor,
+                    slot,
+                    resource: *resource,
+                    change: change.value(scope),
+                }
+            }
+            Self::ChangeScore { score, change, towards } => {
+                let towards = towards.map_or(by, |it| scope.who(it))?;
+                Command::ChangeScore { actor, score: *score, towards, change: change.value(scope) }
+            }
+            Self::SetScore { score, value, towards } => {
+                let towards = towards.map_or(by, |it| scope.who(it))?;
+                Command::SetScore { actor, score: *score, towards, value: value.value(scope) }
+            }
             Self::Despawn => Command::Despawn { actor },
             Self::Knockback { speed, lift } => {
                 let from = view.position(scope.who(Subject::Direct).or(by));
@@ -217,17 +255,13 @@ impl ActionKind {
             false => view.position(target).or(scope.point()),
         };
         Some(match self {
-            Self::Spawn { archetype, owned, lasts } => {
-                let mut spawn = Spawn::new(*archetype).owned_by(by.filter(|_| *owned));
-                spawn.durable = Some(mix(view.draw_bits(by, site), site.0));
-                spawn.lasts = lasts.as_ref().map(|lasts| lasts.ticks(scope));
-                spawn.place = place(false);
-                spawn.into()
+            Self::Spawn(spec) => {
+                spec.ask(scope, place(false), site, work);
+                return None;
             }
             Self::PlaceZone { zone, at_point, values } => {
                 let facing = by.and_then(|by| view.pose(by)).map(|pose| pose.facing());
-                let placing =
-                    Placing::new(zone.0, place(*at_point)?).by(by).at_level(scope.level());
+                let placing = Placing::from_scope(zone.0, place(*at_point)?, scope);
                 let placing = placing.facing(facing.unwrap_or(crate::Vec3::FORWARD));
                 placing.with_values(values.evaluate(scope)).into()
             }
@@ -263,5 +297,34 @@ impl ActionKind {
             }
             _ => return None,
         })
+    }
+}
+
+impl SpawnSpec {
+    fn ask(&self, scope: &Scope<'_>, centre: Option<Vec3>, site: Site, work: &mut Work) {
+        let (view, by, count) =
+            (scope.view, scope.agent(), (self.count.value(scope) as usize).min(1024));
+        let pose = scope.who(Subject::Target).and_then(|target| view.pose(target));
+        let (facing, mut moment) =
+            (pose.map_or(Vec3::FORWARD, |pose| pose.facing()), scope.moment());
+        for index in 0..count {
+            moment.values.set(ValueKey::INDEX, index as f32);
+            let frame = moment.frame();
+            let scope = &view.scope(&frame);
+            let spawn = Spawn::new(self.archetype).owned_by(by.filter(|_| self.owned));
+            let spawn = self.faction.into_iter().fold(spawn, Spawn::in_faction);
+            let spawn =
+                self.level.iter().fold(spawn, |spawn, level| spawn.at_level(level.value(scope)));
+            let mut spawn = self
+                .stats
+                .iter()
+                .fold(spawn, |spawn, (stat, it)| spawn.with_stat(*stat, it.value(scope)));
+            let out =
+                facing.turned(self.angle_deg.value(scope) + 360.0 * index as f32 / count as f32);
+            spawn.place = centre.map(|centre| centre + out * extent(self.distance.value(scope)));
+            spawn.durable = Some(mix(view.draw_bits(by, site), site.0));
+            spawn.lasts = self.lasts.as_ref().map(|lasts| lasts.ticks(scope));
+            work.react(spawn.into());
+        }
     }
 }

@@ -9,7 +9,7 @@ mod queue;
 mod selector;
 mod trigger;
 
-pub(crate) use def::{Action, ActionKind, ActionList, Actions, ResourceChange};
+pub(crate) use def::{Action, ActionKind, ActionList, Actions, ResourceChange, SpawnSpec};
 pub(crate) use lower::{Act, Delayed, perform};
 pub(crate) use queue::{Intent, Lineage, Queued, Work};
 pub(crate) use selector::Selector;

@@ -27,8 +27,8 @@ pub(crate) enum Intent {
     /// Match an actor's auras and interval procs to its grants.
     Regrant(ActorId),
     Blow(Blow),
-    /// Run the next thing that is due on an actor's clocks.
-    CatchUp(ActorId),
+    /// Run the next thing that is due now that this clock of an actor's has moved.
+    CatchUp(ActorId, crate::ClockId),
     /// Clear up after a death, once those who listen have heard of it.
     Bury(Moment),
     /// Give back what a revived actor lost with its life.

@@ -7,7 +7,7 @@ use crate::extensions::Native;
 use crate::factions::Relations;
 use crate::formulas::{Condition, Number, Scope};
 use crate::space::{Found, Shape, extent};
-use crate::{ActorId, Area, Contact, Figure, NativeSelector, Subject, TagQuery, Vec3};
+use crate::{ActorId, Area, Contact, Figure, NativeSelector, ScoreId, Subject, TagQuery, Vec3};
 
 /// One subject, or a search.
 #[derive(Debug)]
@@ -85,6 +85,20 @@ enum Method {
         /// Whether the target itself comes first.
         includes_first: bool,
     },
+    /// Those of whom the one that it starts from keeps the most of a score, wherever they are.
+    Highest {
+        /// The score.
+        score: ScoreId,
+        /// How many.
+        #[schema(default = "1", min = 1)]
+        count: Number,
+    },
+    /// Everybody in the world, wherever they are, in a fixed order. This is for games with no space.
+    Everyone {
+        /// How many of them, at random. Left out, all.
+        #[schema(min = 1)]
+        pick: Option<Number>,
+    },
     /// A search that another crate adds.
     Native(Native<dyn NativeSelector>),
 }
@@ -106,6 +120,15 @@ impl Schema for Selector {
 /// A number as a count of things, which no search exceeds.
 fn count(number: &Number, scope: &Scope<'_>) -> usize {
     (number.value(scope) as usize).min(1024)
+}
+
+fn keep_at_random(found: &mut Vec<Contact>, most: &Number, scope: &Scope<'_>, site: Site) {
+    let most = count(most, scope).min(found.len());
+    for at in 0..most {
+        let pick = scope.view.draw_bits(scope.drawer(), site) % (found.len() - at) as u64;
+        found.swap(at, at + pick as usize);
+    }
+    found.truncate(most);
 }
 
 impl Selector {
@@ -139,8 +162,14 @@ impl Search {
         match &self.method {
             Method::InShape { shape } => within(shape.figure(scope), origin, found),
             Method::Nearest { radius, count: most } => {
-                within(sphere(radius), origin, found);
-                found.truncate(count(most, scope));
+                let mut wanted = count(most, scope);
+                origin
+                    .inspect(|&it| view.overlap(&Area::new(sphere(radius), it, facing), 0, found));
+                found.retain(|contact| {
+                    let is_kept = wanted > 0 && self.accepts(scope, contact.actor, origin);
+                    wanted -= usize::from(is_kept);
+                    is_kept
+                });
             }
             Method::Weakest { radius, count: most } => {
                 within(sphere(radius), origin, found);
@@ -152,12 +181,25 @@ impl Search {
             }
             Method::Random { radius, count: most } => {
                 within(sphere(radius), origin, found);
-                let most = count(most, scope).min(found.len());
-                for at in 0..most {
-                    let pick = view.draw_bits(scope.drawer(), site) % (found.len() - at) as u64;
-                    found.swap(at, at + pick as usize);
-                }
-                found.truncate(most);
+                keep_at_random(found, most, scope, site);
+            }
+            Method::Highest { score, count: most } => {
+                let ranking =
+                    scope.who(centre.unwrap_or(Subject::This)).map(|it| view.ranking(it, *score));
+                let ranked = ranking.into_iter().flatten().map(|(actor, _)| actor);
+                let accepted = ranked.filter(|&actor| self.accepts(scope, actor, origin));
+                found.extend(
+                    accepted.take(count(most, scope)).map(|actor| Contact::new(actor, 0.0)),
+                );
+            }
+            Method::Everyone { pick } => {
+                let bodies = view
+                    .state
+                    .roster
+                    .ids()
+                    .filter(|&it| !view.is_placed(it) && self.accepts(scope, it, origin));
+                found.extend(bodies.map(|actor| Contact::new(actor, 0.0)));
+                pick.as_ref().inspect(|most| keep_at_random(found, most, scope, site));
             }
             Method::Chain { radius, jumps, includes_first } => {
                 let Some(first) = centre.and_then(|centre| scope.who(centre)) else { return };
@@ -193,6 +235,8 @@ impl Search {
             && view.passes(doer.or(scope.frame.cast.direct), actor, self.filter)
             && view.matches(actor, &self.tags)
             && (!self.requires_sight || is_seen())
+            && (matches!(self.method, Method::InShape { .. } | Method::Everyone { pick: None })
+                || view.can_target(doer, actor))
             && view.scope(&scope.frame.aimed_at(Some(actor))).allows(&self.when)
     }
 }

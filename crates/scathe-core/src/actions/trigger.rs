@@ -6,7 +6,9 @@ use crate::extensions::Native;
 use crate::formulas::{Cast, Declarations, Moment, Scope};
 use crate::stats::Resource;
 use crate::time::Period;
-use crate::{AbilityId, ActorId, EffectId, NativeTrigger, SlotId, StatId, TagId, TagQuery, Values};
+use crate::{
+    AbilityId, ActorId, ClockId, EffectId, NativeTrigger, SlotId, StatId, TagId, TagQuery, Values,
+};
 
 /// Something that happens in the game and that procs can answer, such as a jump.
 #[derive(Debug, Schema)]
@@ -61,6 +63,8 @@ pub enum SignalKind {
     Interval,
     /// The game raised an event on it.
     Event,
+    /// One of its clocks advanced.
+    Clock,
 }
 
 /// The record that a signal is about.
@@ -71,6 +75,7 @@ pub(crate) enum Topic {
     Effect(EffectId),
     Resource { stat: StatId, before: f32, after: f32, old_max: f32 },
     Slot(SlotId),
+    Clock(ClockId),
     Event(GameEventId),
 }
 
@@ -157,6 +162,14 @@ pub(crate) enum Trigger {
     Equip,
     /// This much time passes.
     Interval(Period),
+    /// One of the holder's clocks advances, and what was due on it has run. `v.amount` is where it stands.
+    Clock {
+        /// The clock.
+        clock: ClockId,
+        /// It counts only the steps whose number this divides.
+        #[schema(default = "1", min = 1)]
+        every: u32,
+    },
     /// The game raises this event on the holder. Formulas can read its values.
     Event(GameEventId),
     /// A trigger that another crate adds.
@@ -214,6 +227,7 @@ impl Trigger {
             Self::Equip => SignalKind::Equip,
             Self::Interval(_) => SignalKind::Interval,
             Self::Event(_) => SignalKind::Event,
+            Self::Clock { .. } => SignalKind::Clock,
             Self::Native(native) => native.listens_to(),
         }
     }
@@ -235,6 +249,10 @@ impl Trigger {
                     tags.accepts(&rules[id].asset_tags)
                 }
                 (Self::Event(own), Topic::Event(id)) => *own == id,
+                (Self::Clock { clock, every }, Topic::Clock(id)) => {
+                    *clock == id
+                        && scope.view.now_on(holder, Some(id)).0.is_multiple_of(u64::from(*every))
+                }
                 (Self::Native(native), _) => native.accepts(scope),
                 _ => true,
             }

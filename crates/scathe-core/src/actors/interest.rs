@@ -25,6 +25,8 @@ impl Interest {
     pub(crate) const ABILITY_MODIFIERS: Self = Self(1 << 9);
     pub(crate) const SUPPRESSIONS: Self = Self(1 << 10);
     pub(crate) const AURAS: Self = Self(1 << 11);
+    pub(crate) const TACTICS: Self = Self(1 << 12);
+    pub(crate) const AUTOMATIC: Self = Self(1 << 13);
 
     pub(crate) const fn hooks(stage: HookStage) -> Self {
         Self(1 << (16 + stage as u32))

@@ -117,8 +117,19 @@ impl<T: Copy> PerActor<T> {
         Some(row)
     }
 
-    pub(crate) fn retain(&mut self, actor: ActorId, mut keep: impl FnMut(&T) -> bool) {
-        let Some(span) = self.spans.get_mut(actor.index()) else { return };
+    #[inline]
+    pub(crate) fn retain(&mut self, actor: ActorId, keep: impl FnMut(&T) -> bool) {
+        self.retain_at(actor.index(), keep);
+    }
+
+    /// The same for every actor.
+    pub(crate) fn retain_all(&mut self, mut keep: impl FnMut(&T) -> bool) {
+        (0..self.spans.len()).for_each(|index| self.retain_at(index, &mut keep));
+    }
+
+    #[inline]
+    fn retain_at(&mut self, index: usize, mut keep: impl FnMut(&T) -> bool) {
+        let Some(span) = self.spans.get_mut(index) else { return };
         let rows = &mut self.pool[span.range()];
         let mut kept = 0;
         for index in 0..rows.len() {

@@ -85,12 +85,22 @@ pub struct Cue {
     pub range: Option<f32>,
     /// Its values. One that was played has all that it declares.
     pub values: Values,
+    /// What a client and a server both call it, if a pressed ability played it.
+    pub beat: Option<crate::Beat>,
 }
 
 impl Cue {
     /// A cue that plays nowhere in particular.
     pub fn new(cue: CueId) -> Self {
-        Self { cue, by: None, on: None, point: None, range: None, values: Values::new() }
+        Self {
+            cue,
+            by: None,
+            on: None,
+            point: None,
+            range: None,
+            values: Values::new(),
+            beat: None,
+        }
     }
 
     /// Says who caused it.

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fluent_bundle::FluentResource;
 use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::resolver::errors::{ReferenceKind, ResolverError};
+use fluent_bundle::{FluentArgs, FluentError, FluentResource};
 use scathe_data::{Code, Decoder, Diagnostic, Node, Pack, Schema, Shape, Source, hint};
 
 /// What players are shown of a record.
@@ -49,9 +50,35 @@ impl Schema for MessageKey {
         let key = String::decode(node, cx)?;
         let messages = Arc::clone(cx.shared::<Arc<Messages>>());
         // A game that keeps its text elsewhere has no catalogue here to check against.
-        if messages.languages.is_empty()
-            || messages.languages.keys().any(|it| messages.text(it, &key).is_some())
-        {
+        let mut names = crate::formulas::names_in_scope(cx);
+        names.extend(["level", "stacks"].map(str::to_owned));
+        let values: Vec<_> = names.iter().map(|name| (name.clone(), 1.0)).collect();
+        let mut is_found = messages.languages.is_empty();
+        for language in messages.languages.keys() {
+            let mut faults = Vec::new();
+            is_found |= messages.format(language, &key, &values, &mut faults).is_some();
+            for fault in faults {
+                let (message, help) = match fault {
+                    FluentError::ResolverError(ResolverError::Reference(
+                        ReferenceKind::Variable { id },
+                    )) => (
+                        format!("reads `${id}`, which this record does not declare in `values`"),
+                        hint(&id, names.iter().map(String::as_str)),
+                    ),
+                    fault => (
+                        format!("cannot be put into words: {fault}"),
+                        "correct the catalogue".to_owned(),
+                    ),
+                };
+                cx.fail::<()>(
+                    Code::UnknownName,
+                    node,
+                    format!("in `{language}`, `{}` {message}", fluent_id(&key)),
+                    help,
+                );
+            }
+        }
+        if is_found {
             return Some(Self(key));
         }
         let help = hint(&fluent_id(&key), messages.ids.iter().map(String::as_str));
@@ -128,11 +155,31 @@ impl Messages {
     }
 
     /// The words of a message in `language`, or else in that language without its region.
-    pub(crate) fn text(&self, language: &str, key: &str) -> Option<String> {
+    pub(crate) fn text(
+        &self,
+        language: &str,
+        key: &str,
+        values: &[(String, f32)],
+    ) -> Option<String> {
+        self.format(language, key, values, &mut Vec::new())
+    }
+
+    fn format(
+        &self,
+        language: &str,
+        key: &str,
+        values: &[(String, f32)],
+        faults: &mut Vec<FluentError>,
+    ) -> Option<String> {
+        // To hundredths, since a tenth as an `f32` has many more digits as an `f64`.
+        let values: FluentArgs<'_> = values
+            .iter()
+            .map(|(name, value)| (name.as_str(), (f64::from(*value) * 100.0).round() / 100.0 + 0.0))
+            .collect();
         [Some(language), language.split('-').next()].into_iter().flatten().find_map(|language| {
             let bundle = self.languages.get(language)?;
             let pattern = bundle.get_message(&fluent_id(key))?.value()?;
-            Some(bundle.format_pattern(pattern, None, &mut Vec::new()).into_owned())
+            Some(bundle.format_pattern(pattern, Some(&values), faults).into_owned())
         })
     }
 
@@ -146,7 +193,7 @@ impl Messages {
     ) -> String {
         let (namespace, name) = key.split_once(':').unwrap_or(("", key));
         let usual = format!("{namespace}.{kind}.{name}.name");
-        self.text(language, written.unwrap_or(&usual)).unwrap_or_else(|| {
+        self.text(language, written.unwrap_or(&usual), &[]).unwrap_or_else(|| {
             let mut words = name.rsplit('/').next().unwrap_or(name).replace(['_', '-', '.'], " ");
             words.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
             words

@@ -56,7 +56,7 @@ pub(crate) fn revive(sim: &mut Sim<'_>, actor: ActorId, fraction: f32) -> Result
 }
 
 /// Starts a new life for one who has been given health.
-pub(super) fn rise(sim: &mut Sim<'_>, actor: ActorId) {
+pub(crate) fn rise(sim: &mut Sim<'_>, actor: ActorId) {
     set_life(sim, actor, Life::Alive);
     tags::revoke(sim, actor, sim.rules.core().dead, GrantId::BIRTH);
     ledger::clear(sim, actor);

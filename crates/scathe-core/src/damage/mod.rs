@@ -19,7 +19,7 @@ mod strike;
 mod trace;
 
 pub(crate) use body::{BodyDef, DeathDef};
-pub(crate) use death::{kill, revive};
+pub(crate) use death::{kill, revive, rise};
 pub(crate) use defences::{Conversion, Resistance};
 pub(crate) use door::{HurtWindow, land, preview};
 pub use heal::{Heal, Healed};

@@ -18,7 +18,7 @@ pub struct Application {
     pub(crate) stacks: u16,
     pub(crate) ticks: Option<u32>,
     pub(crate) values: Values,
-    /// All that the instance which it spreads from has stored.
+    /// What it borrows from the record around it, or all that the instance which it spreads from has stored.
     #[serde(skip)]
     pub(super) inherited: Values,
 }
@@ -44,6 +44,7 @@ impl Application {
     pub(crate) fn from_scope(target: ActorId, effect: EffectId, scope: &Scope<'_>) -> Self {
         Self {
             credit: scope.credit(),
+            inherited: scope.rules()[effect].borrowed.take(scope),
             ..Self::new(target, effect).by(scope.agent()).at_level(scope.level())
         }
     }

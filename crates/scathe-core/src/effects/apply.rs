@@ -107,8 +107,10 @@ impl View<'_> {
         let credit = application.credit.or(by.map(|by| self.credit(by)));
         let stacks = f32::from(application.stacks.max(1));
         let cast = Cast { level, stacks, credit, ..Cast::done_to(target, by) };
-        let given = Frame::of(cast).with(&application.values);
-        let values = def.values.complete(&application.values, &self.scope(&given));
+        let mut values = application.values.clone();
+        values.set_all(&application.inherited);
+        let declared = def.values.complete(&values, &self.scope(&Frame::of(cast).with(&values)));
+        values.set_all(&declared);
         let frame = Frame::of(cast).with(&values);
         let scope = self.scope(&frame);
 
@@ -210,7 +212,7 @@ fn start(
     let given = values.clone();
     let frame = Frame::of(cast).with(&given);
     def.captures.take(&view.scope(&frame), &mut values);
-    application.inherited.entries().iter().for_each(|&(key, value)| values.set(key, value));
+    values.set_all(&application.inherited);
     let stacks = def.stacking.stacks().map_or(u16::MAX, |stacks| stacks.limit(&view.scope(&frame)));
     let (since, now) = (view.stamp(), Fine::from(view.now_on(target, def.clock)));
     let mut instance = Instance {

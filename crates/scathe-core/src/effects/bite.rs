@@ -135,6 +135,11 @@ pub(crate) fn expire_next(sim: &mut Sim<'_>, holder: ActorId) -> bool {
 /// The time of one stack has run out at `moment`.
 #[inline]
 fn expire(sim: &mut Sim<'_>, holder: ActorId, instance: Instance, moment: Fine) {
+    if let Some(recovery) =
+        sim.state.recoveries.find_mut(holder, |it| it.cooldown == instance.effect)
+    {
+        recovery.at = moment.due();
+    }
     if instance.stacks <= 1 || !sim.rules[instance.effect].stacking.sheds_one_by_one() {
         return end(sim, holder, instance.grant, EffectEnd::Expired);
     }
@@ -161,6 +166,16 @@ pub(crate) fn shorten(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, ticks:
         }
         surplus = surplus.minus(left);
         expire(sim, holder, instance, now);
+    }
+}
+
+/// Has an instance end as if it had been applied `ticks` ago.
+pub(super) fn backdate(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, ticks: u32) {
+    let Some(&instance) = sim.view().instance(holder, grant) else { return };
+    let instance = Instance { ends: instance.ends.minus(Fine::whole(ticks)), ..instance };
+    status::store(sim, holder, instance);
+    if instance.ends <= sim.state.tick.into() {
+        expire(sim, holder, instance, instance.ends);
     }
 }
 

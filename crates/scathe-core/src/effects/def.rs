@@ -9,7 +9,7 @@ use crate::actors::Interest;
 use crate::damage::{DamageSpec, HealSpec};
 use crate::extensions::Native;
 use crate::factions::Relations;
-use crate::formulas::{Captures, Condition, Declarations, Number, declaring};
+use crate::formulas::{Borrowed, Captures, Condition, Declarations, Number, declaring};
 use crate::grants::{Grants, Passives, Watch};
 use crate::stats::ModifierDef;
 use crate::time::Period;
@@ -96,6 +96,8 @@ pub struct EffectDef {
     pub(crate) passives: Passives,
     #[schema(skip)]
     pub(crate) captures: Captures,
+    #[schema(skip)]
+    pub(crate) borrowed: Borrowed,
     /// What an instance watches, even while it is paused.
     #[schema(skip)]
     pub(crate) watch: Watch,
@@ -245,10 +247,11 @@ const LASTING: &str = "clock rate ongoing survives_death stacking group potency 
 
 impl EffectDef {
     fn around(node: &Node, cx: &mut Decoder<'_>, decode: Decode<Self>) -> Option<Self> {
-        let outer = std::mem::replace(cx.shared(), InEffect(true));
+        let (outer, borrowed) =
+            (std::mem::replace(cx.shared(), InEffect(true)), Borrowed::by(node, cx));
         let (def, captures) = Captures::during(cx, |cx| declaring(node, cx, decode));
         *cx.shared() = outer;
-        let mut def = Self { captures, ..def? };
+        let mut def = Self { captures, borrowed, ..def? };
         if def.captures.any_live() {
             // It notes each change to its source, to go on with the last if that is despawned.
             def.watch = [def.watch, Watch::SOURCE].into_iter().collect();

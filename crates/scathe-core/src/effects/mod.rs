@@ -19,9 +19,11 @@ pub(crate) use def::{Decode, InEffect, Lifetime};
 pub use def::{EffectDef, EffectId};
 pub(crate) use instance::{Claim, Instance};
 pub use instance::{EffectFilter, EffectInstance, EffectStatus};
-pub(crate) use price::{Bill, Cooldown, Cost, arm, pay};
+pub(crate) use price::{Bill, Cooldown, Cost, Recovery, arm, pay};
 pub use removal::EffectEnd;
-pub(crate) use removal::{Removal, chosen, end, end_all, hear, remove, soak, spend_charge};
+pub(crate) use removal::{
+    Removal, chosen, end, end_all, end_where, hear, remove, soak, spend_charge,
+};
 pub(crate) use stacking::{
     Diminished, DiminishingDef, DiminishingId, EffectGroupDef, EffectGroupId, Stacking,
 };

@@ -3,11 +3,12 @@
 use scathe_data::{Decoder, Field, Inline, Name, Node, Part, Schema, Shape, Text, Value};
 use smallvec::SmallVec;
 
-use super::{Application, EffectDef, EffectId, Lifetime, Manner, Stacking, apply};
-use crate::formulas::{Cast, Frame};
+use super::{Application, EffectDef, EffectId, Lifetime, Manner, Stacking, apply, bite};
+use crate::formulas::{Cast, Frame, Scope};
 use crate::stats::{self, Fold, Resource, Setback, Shift};
 use crate::world::{Denial, Sim, View};
-use crate::{ActorId, Duration, Refusal, StatId};
+use crate::{ActorId, Duration, Refusal, StatId, Tick};
+use serde::{Deserialize, Serialize};
 
 /// An instant effect that only changes resources.
 #[derive(Clone, Copy, Debug)]
@@ -147,16 +148,20 @@ pub(crate) type Bill = SmallVec<[(StatId, f32); 4]>;
 
 impl View<'_> {
     /// What `costs` would change, each passed through `adjust`, if `actor` can bear it.
+    ///
+    /// `payer` is the occasion that they are paid for, whose level and values they read.
     pub(crate) fn bill(
         &self,
         actor: ActorId,
         costs: &[Cost],
-        level: f32,
+        payer: &Scope<'_>,
         adjust: impl Fn(f32) -> f32,
     ) -> Result<Bill, Denial> {
-        let (mut bill, frame) = (Bill::new(), Frame::of(Cast { level, ..Cast::alone(actor) }));
+        let (mut bill, frame) =
+            (Bill::new(), Frame::of(Cast { level: payer.level(), ..Cast::alone(actor) }));
         for def in costs.iter().map(|cost| &self.rules[cost.0]) {
-            let values = def.values.evaluate(&self.scope(&frame));
+            let mut values = def.values.evaluate(&self.scope(&frame));
+            values.set_all(&def.borrowed.take(payer));
             for resource in &def.resources {
                 let change = resource.change.value(&self.scope(&frame.with(&values)));
                 let (change, Resource(stat)) =
@@ -198,15 +203,32 @@ pub(crate) fn pay(sim: &mut Sim<'_>, actor: ActorId, bill: &Bill) {
     }
 }
 
-/// Starts a cooldown, with `modifiers` to its length.
-pub(crate) fn arm(
-    sim: &mut Sim<'_>,
-    actor: ActorId,
-    cooldown: Cooldown,
-    level: f32,
-    modifiers: Fold,
-) {
-    let application = Application::new(actor, cooldown.0).by(actor).at_level(level);
+impl Cooldown {
+    /// Its application to `actor`, for the occasion `payer`.
+    pub(crate) fn on(self, actor: ActorId, payer: &Scope<'_>) -> Application {
+        Application { credit: None, ..Application::from_scope(actor, self.0, payer).by(actor) }
+    }
+}
+
+/// When one of a player's cooldowns last gave a use back, by which a press that comes late is judged.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Recovery {
+    pub cooldown: EffectId,
+    pub at: Tick,
+}
+
+/// Starts a cooldown as of `late` ticks ago, with `modifiers` to its length.
+pub(crate) fn arm(sim: &mut Sim<'_>, application: &Application, modifiers: Fold, late: u32) {
+    let Application { target: actor, effect: cooldown, .. } = *application;
     // Only a cooldown of no length is refused, and that needs no instance.
-    let _ = apply(sim, &application, Manner::Cooldown(modifiers));
+    let Ok(applied) = apply(sim, application, Manner::Cooldown(modifiers)) else { return };
+    if sim.rules[cooldown].clock.is_some() || sim.state.inputs.rows(actor).is_empty() {
+        return;
+    }
+    let unused = Recovery { cooldown, at: Tick(0) };
+    sim.state.recoveries.find_or_push(actor, |row| row.cooldown == cooldown, unused);
+    // A further charge waits for those before it, whenever it was spent.
+    if let Some(grant) = applied.instance.filter(|_| late > 0 && applied.stacks == 1) {
+        bite::backdate(sim, actor, grant, late);
+    }
 }

@@ -240,6 +240,18 @@ pub(crate) fn end_all(sim: &mut Sim<'_>, holder: ActorId, why: EffectEnd) {
     }
 }
 
+/// Removes each instance whose effect is `unwanted`.
+pub(crate) fn end_where(
+    sim: &mut Sim<'_>,
+    holder: ActorId,
+    unwanted: impl Fn(&super::EffectDef) -> bool,
+) {
+    let rules = sim.rules;
+    while let Some(instance) = sim.state.effects.find(holder, |it| unwanted(&rules[it.effect])) {
+        end(sim, holder, instance.grant, EffectEnd::Removed);
+    }
+}
+
 /// Ends an instance. Ending it again does nothing.
 pub(crate) fn end(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, why: EffectEnd) {
     let Some(instance) = sim.state.effects.take(holder, |it| it.grant == grant) else { return };

@@ -2,7 +2,7 @@
 
 use scathe_expr::Environment;
 
-use super::{Query, Scope, ValueKey, Variable};
+use super::{Query, Scope, StatPart, ValueKey, Variable};
 use crate::chance::{Site, mix, unit};
 use crate::space::Found;
 use crate::{Area, Figure};
@@ -81,6 +81,25 @@ impl Scope<'_> {
                     as f32
             }
             Query::Charges { of, ability } => view.charges(who(of)?, *ability) as f32,
+            Query::AbilityLevel { of, ability } => {
+                view.ability_level(who(of)?, *ability).unwrap_or(0.0)
+            }
+            Query::Score { of, score, towards } => view.score(who(of)?, *score, who(towards)?),
+            Query::TopScore { of, score } => {
+                view.ranking(who(of)?, *score).first().map_or(0.0, |top| top.1)
+            }
+            Query::Summons { of, archetype } => view.summons(who(of)?, *archetype).count() as f32,
+            Query::ItemResource { of, resource, part, slot } => {
+                let actor = who(of)?;
+                let (has, max) =
+                    view.item_resource(actor, self.slot_with(actor, *resource, *slot)?, *resource)?;
+                match part {
+                    StatPart::Max => max,
+                    StatPart::Fraction => scathe_expr::math::finite(has / max),
+                    StatPart::Missing => max - has,
+                    _ => has,
+                }
+            }
             Query::Using { of, ability } => view.is_using(who(of)?, *ability).into(),
             Query::Field { of, field } => view.field(who(of)?, *field),
             Query::Clock { of, clock } => view.now_on(who(of)?, Some(*clock)).0 as f32,
@@ -125,6 +144,7 @@ impl Scope<'_> {
             Variable::ImpactSpeed => self.value_at(ValueKey::IMPACT_SPEED),
             Variable::ImpactEnergy => self.value_at(ValueKey::IMPACT_ENERGY),
             Variable::Index => self.value_at(ValueKey::INDEX),
+            Variable::Held => Some(self.value_at(ValueKey::HELD).unwrap_or(0.0)),
             Variable::Luck => self.value_at(ValueKey::LUCK),
         }
     }

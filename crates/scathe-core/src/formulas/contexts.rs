@@ -13,6 +13,7 @@ pub(super) const AMOUNT: &str = "v.amount";
 pub(super) const DISTANCE: &str = "v.distance";
 pub(super) const IMPACT: &str = "an impact";
 pub(super) const INDEX: &str = "v.index";
+pub(super) const HELD: &str = "v.held";
 pub(super) const LUCK: &str = "v.luck";
 
 /// What is known wherever one actor does something to another, and `$more`.
@@ -35,6 +36,8 @@ pub(super) const CONTEXTS: &[Context] = &[
     context("named", "outside the packs", &[STATS, ACTORS, CHANCE]),
     context("stat", "in a stat", &["this", STATS]),
     context("actor", "about one actor", &["this", "owner", "target", STATS, ACTORS, CHANCE]),
+    context("item", "about an item", &["this", STATS, LEVEL]),
+    context("affix", "in an affix", &[LEVEL, LUCK, CHANCE]),
     context("spawn", "at spawn", &["source", STATS, ACTORS, TAGS, CHANCE]),
     // What is watched is worked out again at any change, so it cannot draw.
     context("watched", "that is kept up to date", deed![STACKS]),
@@ -47,8 +50,8 @@ pub(super) const CONTEXTS: &[Context] = &[
         "in a reaction",
         deed!["direct", "killer_player", STACKS, AMOUNT, TAGS, INDEX, CHANCE],
     ),
-    context("ability", "in an ability", deed![OUTCOME, DISTANCE, INDEX, CHANCE]),
-    context("carried", "in a projectile or a zone", deed!["direct", DISTANCE, INDEX, CHANCE]),
+    context("ability", "in an ability", deed![OUTCOME, HELD, DISTANCE, INDEX, CHANCE]),
+    context("carried", "in a projectile or a zone", deed!["direct", HELD, DISTANCE, INDEX, CHANCE]),
     context("impact", "on an impact", deed![IMPACT, CHANCE]),
     context("explosion", "in an explosion", deed![DISTANCE, CHANCE]),
     context(

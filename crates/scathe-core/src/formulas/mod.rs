@@ -17,12 +17,14 @@ use crate::world::View;
 
 pub(crate) use capture::{Captures, Capturing};
 pub use named::Formula;
-pub(crate) use query::{Query, StatPart, Variable};
+pub(crate) use query::{Query, ReadsHeld, StatPart, Variable};
 pub(crate) use scope::SubjectNames;
 pub(crate) use scope::{Cast, Frame, InFormula, Moment};
 pub use scope::{Scope, Subject};
 pub use values::Values;
-pub(crate) use values::{Assignments, Declarations, Defaults, HeldValue, ValueKey, declaring};
+pub(crate) use values::{
+    Assignments, Borrowed, Declarations, Defaults, HeldValue, ValueKey, declaring, names_in_scope,
+};
 
 /// A number as content writes it: a literal, shorthand or a typed record.
 #[derive(Clone, Debug, Default, PartialEq)]

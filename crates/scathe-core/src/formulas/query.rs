@@ -12,8 +12,8 @@ use crate::extensions::Native;
 use crate::factions::Relations;
 use crate::tags::TagMatch;
 use crate::{
-    AbilityId, ArchetypeId, ClockId, EffectId, ElementId, FactId, FieldId, ItemId, NativeQuery,
-    ProcId, StatDef, StatId, TagQuery,
+    AbilityId, ArchetypeId, ClockId, EffectId, ElementId, FactId, FieldId, ItemId, ItemResourceId,
+    NativeQuery, ProcId, ScoreId, SlotId, StatDef, StatId, TagQuery,
 };
 
 /// Something that a formula can ask. Shorthand writes `HasTag(..)` as `q.has_tag(..)`.
@@ -172,6 +172,48 @@ pub(crate) enum Query {
         /// The ability.
         ability: AbilityId,
     },
+    /// The level at which an actor has an ability, or 0 if nothing grants it.
+    AbilityLevel {
+        /// Who.
+        of: Subject,
+        /// The ability.
+        ability: AbilityId,
+    },
+    /// The score that one actor keeps of another.
+    Score {
+        /// Who keeps it.
+        of: Subject,
+        /// The score.
+        score: ScoreId,
+        /// Of whom.
+        towards: Subject,
+    },
+    /// The most of a score that an actor keeps of anybody.
+    TopScore {
+        /// Who keeps it.
+        of: Subject,
+        /// The score.
+        score: ScoreId,
+    },
+    /// What one of an actor's items holds of a resource.
+    ItemResource {
+        /// Whose item.
+        of: Subject,
+        /// The resource.
+        resource: ItemResourceId,
+        /// Which number of it: `Value`, `Max`, `Fraction` or `Missing`.
+        #[schema(default = "Value")]
+        part: StatPart,
+        /// The item's slot. Left out, the item that this is done with, or else the first that has the resource.
+        slot: Option<SlotId>,
+    },
+    /// How many living actors of an archetype an actor owns.
+    Summons {
+        /// Who.
+        of: Subject,
+        /// The archetype.
+        archetype: ArchetypeId,
+    },
     /// Whether an actor is running an ability.
     Using {
         /// Who.
@@ -264,9 +306,14 @@ pub(crate) enum Variable {
     ImpactEnergy,
     Luck,
     Index,
+    Held,
 }
 
-const VARIABLES: [(&str, Variable, &str); 11] = [
+/// Whether the ability being decoded has read `v.held`.
+#[derive(Default)]
+pub(crate) struct ReadsHeld(pub bool);
+
+const VARIABLES: [(&str, Variable, &str); 12] = [
     ("level", Variable::Level, contexts::LEVEL),
     ("stacks", Variable::Stacks, contexts::STACKS),
     ("amount", Variable::Amount, contexts::AMOUNT),
@@ -278,6 +325,7 @@ const VARIABLES: [(&str, Variable, &str); 11] = [
     ("impact_energy", Variable::ImpactEnergy, contexts::IMPACT),
     ("luck", Variable::Luck, contexts::LUCK),
     ("index", Variable::Index, contexts::INDEX),
+    ("held", Variable::Held, contexts::HELD),
 ];
 
 impl Variable {
@@ -316,6 +364,10 @@ impl Query {
             | Self::Fact { of, .. }
             | Self::Equipped { of, .. }
             | Self::Charges { of, .. }
+            | Self::AbilityLevel { of, .. }
+            | Self::TopScore { of, .. }
+            | Self::ItemResource { of, .. }
+            | Self::Summons { of, .. }
             | Self::Using { of, .. }
             | Self::Field { of, .. }
             | Self::Clock { of, .. } => (Some(of), None),
@@ -324,6 +376,7 @@ impl Query {
             | Self::Distance { from: a, to: b }
             | Self::Facing { of: a, towards: b, .. }
             | Self::Sees { of: a, towards: b }
+            | Self::Score { of: a, towards: b, .. }
             | Self::Contributed { of: a, to: b, .. } => (Some(a), Some(b)),
             _ => (None, None),
         };
@@ -343,6 +396,9 @@ impl Query {
                 | Self::Nearby { .. }
                 | Self::Fact { .. }
                 | Self::Contributed { .. }
+                | Self::Score { .. }
+                | Self::TopScore { .. }
+                | Self::Summons { .. }
                 | Self::Tick
                 | Self::Native(_)
         )
@@ -377,7 +433,13 @@ impl Vocabulary for Query {
             Self::HasTag { of, .. } | Self::TagCount { of, .. } | Self::Tags { of, .. } => {
                 is_own(*of)
             }
-            Self::Variable(variable) => matches!(variable, Variable::Level | Variable::Stacks),
+            Self::Variable(variable) => {
+                matches!(variable, Variable::Level | Variable::Stacks | Variable::Held)
+            }
+            Self::ItemResource { of, .. }
+            | Self::AbilityLevel { of, .. }
+            | Self::Stacks { of, .. } => is_own(*of),
+            Self::AbilityOutcome(bit) => *bit == OutcomeBit::TimedOut,
             Self::Value { .. } => true,
             _ => false,
         }
@@ -387,6 +449,17 @@ impl Vocabulary for Query {
         if let Self::Stat { stat, part, .. } = self {
             StatDef::check_part(*stat, *part, span, cx);
         }
+        if let Self::ItemResource { part, .. } = self
+            && !matches!(
+                part,
+                StatPart::Value | StatPart::Max | StatPart::Fraction | StatPart::Missing
+            )
+        {
+            let fault =
+                Diagnostic::error(Code::Invalid, span, "an item's resource has no such part");
+            cx.report(fault.help("it has `value`, `max`, `fraction` and `missing`"));
+        }
+        cx.shared::<ReadsHeld>().0 |= *self == Self::Variable(Variable::Held);
         // These three run formulas of their own, which must not lead back to any of them.
         let runs_formulas = matches!(
             self,

@@ -19,6 +19,7 @@ impl ValueKey {
     pub(crate) const DISTANCE: Self = Self::of("distance");
     pub(crate) const IMPACT_SPEED: Self = Self::of("impact_speed");
     pub(crate) const IMPACT_ENERGY: Self = Self::of("impact_energy");
+    pub(crate) const HELD: Self = Self::of("held");
     pub(crate) const INDEX: Self = Self::of("index");
     pub(crate) const LUCK: Self = Self::of("luck");
 
@@ -63,6 +64,11 @@ impl Values {
             Some(entry) => entry.1 = value,
             None => self.0.push((key, value)),
         }
+    }
+
+    #[inline]
+    pub(crate) fn set_all(&mut self, others: &Self) {
+        others.0.iter().for_each(|&(key, value)| self.set(key, value));
     }
 
     #[inline]
@@ -174,6 +180,15 @@ impl Declarations {
         let in_place = node.field(field).filter(|written| written.as_str().is_none());
         if let Some(record) = in_place.or_else(|| cx.catalog().node(receiver)) {
             Self::check_among(node, written_in(record), &format!("this {}", T::NOUN), cx);
+        }
+    }
+
+    /// Reports each value set in the map `node` that no record around it declares.
+    pub(crate) fn check_in_scope(&self, node: &Node, cx: &mut Decoder<'_>) {
+        let declared = names_in_scope(cx);
+        for name in self.names().filter(|name| !declared.iter().any(|own| own == name)) {
+            let help = format!("declare it in this record, as `values: {{\"{name}\": 0}}`");
+            cx.fail::<()>(Code::UnknownName, node, format!("no value is called `{name}`"), help);
         }
     }
 
@@ -289,6 +304,34 @@ pub(crate) fn declaring<T>(
     let value = read(record, cx);
     cx.shared::<InScope>().0.truncate(outer);
     value
+}
+
+/// The names of the values that formulas can read where the decoder is.
+pub(crate) fn names_in_scope(cx: &mut Decoder<'_>) -> Vec<String> {
+    cx.shared::<InScope>().0.iter().map(|(name, _)| name.clone()).collect()
+}
+
+/// The values of the records around one that is written in place, which go with it when it is used.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Borrowed(Vec<ValueKey>);
+
+impl Borrowed {
+    /// Those in scope that `record` does not declare itself.
+    pub(crate) fn by(record: &Node, cx: &mut Decoder<'_>) -> Self {
+        let is_own = |name: &String| written_in(record).any(|(own, ..)| own == name);
+        Self(
+            names_in_scope(cx)
+                .iter()
+                .filter(|name| !is_own(name))
+                .map(|name| ValueKey::of(name))
+                .collect(),
+        )
+    }
+
+    #[inline]
+    pub(crate) fn take(&self, scope: &Scope<'_>) -> Values {
+        self.0.iter().filter_map(|&key| Some((key, scope.value_at(key)?))).collect()
+    }
 }
 
 /// The query for `v.name`, where that is not built in.

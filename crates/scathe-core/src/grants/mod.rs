@@ -94,7 +94,10 @@ impl Grants<'_> {
 
     fn interest(&self, rules: &Rules) -> Interest {
         let modifiers = self.modifiers.iter().map(|modifier| rules[modifier.0].interest());
-        modifiers.collect::<Interest>() | self.passives.interest(rules)
+        let is_automatic = self.abilities.iter().any(|&it| rules[it].auto.is_some());
+        modifiers.collect::<Interest>()
+            | self.passives.interest(rules)
+            | Interest::AUTOMATIC.only_if(is_automatic)
     }
 }
 
@@ -126,6 +129,11 @@ impl Origin {
             Self::Pet(archetype) => rules[archetype].owner_grants.grants(),
             Self::Game => Grants::NOTHING,
         }
+    }
+
+    fn interest(self, rules: &Rules) -> Interest {
+        let has_tactics = matches!(self, Self::Archetype(it) if rules[it].has_tactics());
+        self.grants(rules).interest(rules) | Interest::TACTICS.only_if(has_tactics)
     }
 
     pub(crate) fn slot(self) -> Option<SlotId> {
@@ -221,7 +229,7 @@ pub(crate) fn issue(sim: &mut Sim<'_>, actor: ActorId) -> GrantId {
 /// Puts a grant in force.
 pub(crate) fn give(sim: &mut Sim<'_>, actor: ActorId, mut held: Held) {
     let grants = held.origin.grants(sim.rules);
-    held.interest = grants.interest(sim.rules);
+    held.interest = held.origin.interest(sim.rules);
     let place = |held: &Held| (held.origin.rank(), held.grant);
     let at = sim.state.held.rows(actor).partition_point(|other| place(other) <= place(&held));
     sim.state.held.insert(actor, at, held);
@@ -289,7 +297,7 @@ fn match_passive(sim: &mut Sim<'_>, actor: ActorId, ability: AbilityId) {
 /// Works out again what follows from the rules alone, after a load.
 pub(crate) fn restore_interest(sim: &mut Sim<'_>, actor: ActorId) {
     for held in sim.state.held.rows_mut(actor) {
-        held.interest = held.origin.grants(sim.rules).interest(sim.rules);
+        held.interest = held.origin.interest(sim.rules);
     }
     sim.recount_interest(actor);
 }

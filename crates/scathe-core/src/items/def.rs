@@ -1,11 +1,11 @@
 //! Item kinds, slots, enchantments and sets, as content writes them.
 
-use scathe_data::{Decoder, Id, Node, Part, Record, Schema};
+use scathe_data::{Decoder, Id, Map, Node, Part, Record, Schema};
 
-use super::{MeansDef, MeansId};
+use super::{ItemResourceId, MeansDef, MeansId};
 use crate::cues::MessageKey;
 use crate::effects::Decode;
-use crate::formulas::{Declarations, declaring};
+use crate::formulas::{Declarations, Number, declaring};
 use crate::grants::GrantsDef;
 use crate::{TagId, TagQuery, Ui};
 
@@ -45,6 +45,9 @@ pub struct ItemDef {
     /// The values that each stack of it has and its grants can read, each with its default.
     #[schema(context = "constant")]
     pub(crate) values: Declarations,
+    /// The resources that each stack of it keeps for itself, each with its maximum. They start full.
+    #[schema(context = "item")]
+    pub(super) resources: Map<ItemResourceId, Number>,
     /// What its wearer has. `v.level` is the stack's.
     #[schema(default)]
     pub(crate) grants: GrantsDef,
@@ -103,6 +106,7 @@ impl ItemDef {
 
 /// Something added to one stack of an item, as an enchantment or a gem is.
 #[derive(Debug, Schema)]
+#[schema(around = Self::around)]
 pub struct EnchantmentDef {
     /// The item's tags must match.
     #[schema(default)]
@@ -110,6 +114,11 @@ pub struct EnchantmentDef {
     /// Its highest level.
     #[schema(default = "1", min = 1)]
     pub(crate) max_level: u16,
+    /// One stack cannot have two enchantments that share one of these tags.
+    pub(crate) groups: Vec<TagId>,
+    /// The values that it has on each stack and its grants can read, each with its default.
+    #[schema(context = "item")]
+    pub(crate) values: Declarations,
     /// What the item's wearer has. `v.level` is the enchantment's.
     #[schema(default)]
     pub(crate) grants: GrantsDef,
@@ -127,6 +136,14 @@ impl Record for EnchantmentDef {
 }
 
 impl EnchantmentDef {
+    fn around(node: &Node, cx: &mut Decoder<'_>, decode: Decode<Self>) -> Option<Self> {
+        declaring(node, cx, decode)
+    }
+
+    pub(crate) fn excludes(&self, other: &Self) -> bool {
+        self.groups.iter().any(|group| other.groups.contains(group))
+    }
+
     /// What players are shown of it.
     pub fn ui(&self) -> &Ui {
         &self.ui

@@ -7,7 +7,7 @@ use crate::actions::{Signal, SignalKind, Topic};
 use crate::formulas::{Cast, Frame};
 use crate::grants::{self, GrantId, Held, Origin};
 use crate::world::{Sim, View};
-use crate::{ActorId, EventKind, ItemId, Refusal, Rules, SlotId};
+use crate::{ActorId, EnchantmentId, EventKind, ItemId, Refusal, Rules, SlotId, Values};
 
 /// What is in one of an actor's slots.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub(crate) struct Worn {
     pub grant: GrantId,
     /// How many of those are being thrown, and so are spent whatever becomes of the rest.
     thrown: u32,
+    /// Whether it gives nothing, for want of a resource.
+    pub(super) is_stopped: bool,
 }
 
 impl Worn {
@@ -29,6 +31,20 @@ impl Worn {
 impl View<'_> {
     pub(crate) fn worn(&self, actor: ActorId, slot: SlotId) -> Option<Worn> {
         self.state.worn.find(actor, |worn| worn.slot == slot).copied()
+    }
+
+    /// Every value of an enchantment on a stack that `actor` wears.
+    pub(crate) fn enchantment_values(
+        &self,
+        actor: ActorId,
+        stack: &ItemStack,
+        enchantment: EnchantmentId,
+        level: u16,
+    ) -> Values {
+        let frame = Frame::of(Cast { level: level.into(), ..Cast::alone(actor) });
+        self.rules[enchantment]
+            .values
+            .complete(&stack.enchantment_values(enchantment), &self.scope(&frame))
     }
 
     pub(crate) fn worn_stack(&self, actor: ActorId, worn: Worn) -> ItemStack {
@@ -63,22 +79,51 @@ pub(crate) fn put_on(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId, stack: &It
     take_off(sim, actor, slot);
     let grant = grants::issue(sim, actor);
     let at = sim.state.worn.rows(actor).partition_point(|worn| worn.slot < slot);
-    sim.state.worn.insert(actor, at, Worn { slot, item, count: stack.count, grant, thrown: 0 });
+    sim.state.worn.insert(
+        actor,
+        at,
+        Worn { slot, item, count: stack.count, grant, thrown: 0, is_stopped: false },
+    );
     sim.state.store_stack(actor, grant, stack);
     let values =
         rules[item].values.complete(&stack.values(), &sim.view().scope(&Frame::of(Cast::NOBODY)));
     sim.state.hold_values(actor, grant, &values);
+    give_grants(sim, actor, slot, grant, stack);
+    match_sets(sim, actor);
+    sim.emit(EventKind::Equipped { actor, slot, item });
+    if !rules[item].resources.is_empty() {
+        super::match_wear(sim, actor);
+    }
+}
+
+/// Gives what a stack in a slot and its enchantments give.
+pub(super) fn give_grants(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    slot: SlotId,
+    grant: GrantId,
+    stack: &ItemStack,
+) {
     grants::give(
         sim,
         actor,
-        Held::new(grant, Origin::Item(item, slot), Some(actor), stack.level()),
+        Held::new(grant, Origin::Item(stack.item, slot), Some(actor), stack.level()),
     );
     for (enchantment, level) in stack.enchantments() {
         let (grant, origin) = (grants::issue(sim, actor), Origin::Enchantment(enchantment, slot));
+        let values = sim.view().enchantment_values(actor, stack, enchantment, level);
+        sim.state.hold_values(actor, grant, &values);
         grants::give(sim, actor, Held::new(grant, origin, Some(actor), level.into()));
     }
-    match_sets(sim, actor);
-    sim.emit(EventKind::Equipped { actor, slot, item });
+}
+
+pub(super) fn take_grants(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId) {
+    while let Some(&held) = sim.state.held.find(actor, |held| held.origin.slot() == Some(slot)) {
+        grants::revoke(sim, actor, held.grant);
+        if matches!(held.origin, Origin::Enchantment(..)) {
+            sim.state.drop_values(actor, held.grant);
+        }
+    }
 }
 
 /// Empties a slot, and gives what was there.
@@ -97,7 +142,7 @@ fn take_off(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId) -> Option<ItemStack
     let worn = sim.state.worn.take(actor, |worn| worn.slot == slot)?;
     let count = worn.left();
     let stack = sim.view().worn_stack(actor, Worn { count, ..worn });
-    grants::revoke_all(sim, actor, |held| held.origin.slot() == Some(slot));
+    take_grants(sim, actor, slot);
     sim.state.drop_stack(actor, worn.grant);
     sim.state.drop_values(actor, worn.grant);
     sim.state.coatings.retain(actor, |coating| coating.slot != slot);
@@ -121,10 +166,11 @@ pub(crate) fn use_up(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId) {
 }
 
 /// Gives `actor` exactly the set bonuses that it has the pieces for.
-fn match_sets(sim: &mut Sim<'_>, actor: ActorId) {
+pub(crate) fn match_sets(sim: &mut Sim<'_>, actor: ActorId) {
     for (id, set) in sim.rules.all::<SetDef>().iter() {
-        let is_worn =
-            |piece: &&ItemId| sim.state.worn.find(actor, |worn| worn.item == **piece).is_some();
+        let is_worn = |piece: &&ItemId| {
+            sim.state.worn.find(actor, |worn| worn.item == **piece && !worn.is_stopped).is_some()
+        };
         let pieces = set.pieces.iter().filter(is_worn).count();
         for (at, bonus) in set.bonuses.iter().enumerate() {
             let origin = Origin::SetBonus(id, at as u8);

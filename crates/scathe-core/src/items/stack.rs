@@ -8,7 +8,7 @@ use crate::effects::Decode;
 use crate::formulas::{Assignments, ValueKey};
 use crate::grants::GrantId;
 use crate::world::{State, View};
-use crate::{ActorId, EnchantmentId, ItemId, Refusal, Rules, SlotId, Values};
+use crate::{ActorId, EnchantmentId, ItemId, ItemResourceId, Refusal, Rules, SlotId, Values};
 
 /// Some items of one kind.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,18 @@ enum Datum {
     Enchantment(EnchantmentId, u16),
     Note(NoteId),
     Handle(u64),
+    /// One value of an enchantment.
+    Rolled(EnchantmentId, ValueKey, f32),
+    Resource(ItemResourceId, f32),
+}
+
+impl Datum {
+    fn holds(&self, resource: ItemResourceId) -> Option<f32> {
+        match *self {
+            Self::Resource(own, value) if own == resource => Some(value),
+            _ => None,
+        }
+    }
 }
 
 /// Text that loot puts on a stack for the game to read, such as the potion in a bottle.
@@ -95,6 +107,28 @@ impl ItemStack {
         self.replacing(Datum::Enchantment(enchantment, level), is_same)
     }
 
+    /// Sets one of the values that an enchantment on it declares.
+    #[must_use]
+    pub fn with_enchantment_value(
+        self,
+        enchantment: EnchantmentId,
+        name: &str,
+        value: f32,
+    ) -> Self {
+        self.rolled(enchantment, ValueKey::of(name), value)
+    }
+
+    pub(crate) fn rolled(self, enchantment: EnchantmentId, key: ValueKey, value: f32) -> Self {
+        let is_same = |it: &Datum| matches!(*it, Datum::Rolled(own, name, _) if (own, name) == (enchantment, key));
+        self.replacing(Datum::Rolled(enchantment, key, value), is_same)
+    }
+
+    /// Sets what it holds of one of its kind's resources.
+    #[must_use]
+    pub fn holding(self, resource: ItemResourceId, value: f32) -> Self {
+        self.replacing(Datum::Resource(resource, value), |it| it.holds(resource).is_some())
+    }
+
     /// Attaches a number by which the game finds data of its own.
     #[must_use]
     pub fn with_handle(self, handle: u64) -> Self {
@@ -146,6 +180,26 @@ impl ItemStack {
         })
     }
 
+    /// The values that were set for one of its enchantments.
+    pub fn enchantment_values(&self, enchantment: EnchantmentId) -> Values {
+        let value = |it: &Datum| match *it {
+            Datum::Rolled(own, key, value) if own == enchantment => Some((key, value)),
+            _ => None,
+        };
+        self.data.iter().filter_map(value).collect()
+    }
+
+    /// What it holds of a resource. One that has never been changed is full, and gives `None`.
+    pub fn resource(&self, resource: ItemResourceId) -> Option<f32> {
+        self.data.iter().find_map(|it| it.holds(resource))
+    }
+
+    /// Whether no other enchantment on it shares a group with this one.
+    pub(crate) fn has_room_for(&self, enchantment: EnchantmentId, rules: &Rules) -> bool {
+        self.enchantments()
+            .all(|(own, _)| own == enchantment || !rules[own].excludes(&rules[enchantment]))
+    }
+
     /// The notes that loot put on it.
     pub fn notes(&self) -> impl Iterator<Item = NoteId> {
         self.data
@@ -165,8 +219,19 @@ impl ItemStack {
         Refusal::BadNumber.unless(self.count > 0 && self.level().is_finite())?;
         self.values().check()?;
         rules.check_all(self.notes())?;
-        self.enchantments().try_for_each(|(enchantment, level)| {
-            Refusal::DoesNotFit.unless(rules.check(enchantment)?.suits(item, level))
+        rules.check_all(self.enchantments().map(|(enchantment, _)| enchantment))?;
+        self.data.iter().try_for_each(|datum| match *datum {
+            Datum::Enchantment(id, level) => Refusal::DoesNotFit
+                .unless(rules[id].suits(item, level) && self.has_room_for(id, rules)),
+            Datum::Rolled(id, key, value) => {
+                rules.check(id)?.values.admit(&Values::from_iter([(key, value)]))
+            }
+            Datum::Resource(id, value) => {
+                rules.check(id)?;
+                Refusal::BadNumber.unless(value.is_finite() && value >= 0.0)?;
+                Refusal::DoesNotFit.unless(item.resources.get(&id).is_some())
+            }
+            _ => Ok(()),
         })
     }
 }
@@ -180,7 +245,7 @@ impl EnchantmentDef {
 /// One datum of a stack that an actor wears or is.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Stored {
-    grant: GrantId,
+    pub grant: GrantId,
     datum: Datum,
 }
 
@@ -189,12 +254,47 @@ impl State {
         stack.data.iter().for_each(|&datum| self.stack_data.push(actor, Stored { grant, datum }));
     }
 
+    pub(super) fn store_resource(
+        &mut self,
+        actor: ActorId,
+        grant: GrantId,
+        resource: ItemResourceId,
+        value: f32,
+    ) {
+        let row = Stored { grant, datum: Datum::Resource(resource, value) };
+        *self.stack_data.find_or_push(
+            actor,
+            |it| it.grant == grant && it.datum.holds(resource).is_some(),
+            row,
+        ) = row;
+    }
+
     pub(super) fn drop_stack(&mut self, actor: ActorId, grant: GrantId) {
         self.stack_data.retain(actor, |row| row.grant != grant);
     }
 }
 
 impl View<'_> {
+    /// The level of a stack that is stored, and what it holds of a resource unless that is untouched.
+    pub(super) fn stored_resource(
+        &self,
+        actor: ActorId,
+        grant: GrantId,
+        resource: ItemResourceId,
+    ) -> (f32, Option<f32>) {
+        let mut data = self
+            .state
+            .stack_data
+            .rows(actor)
+            .iter()
+            .filter(|row| row.grant == grant)
+            .map(|row| row.datum);
+        let level = data
+            .clone()
+            .find_map(|it| if let Datum::Level(level) = it { Some(level) } else { None });
+        (level.unwrap_or(1.0), data.find_map(|it| it.holds(resource)))
+    }
+
     pub(crate) fn stored_stack(
         &self,
         actor: ActorId,
@@ -235,6 +335,14 @@ impl StackDef {
 
     fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
         Assignments::check_given_to(node, "item", self.item, cx);
+        let defs: Vec<_> = self.enchantments.iter().filter_map(|&(it, _)| cx.record(it)).collect();
+        if defs
+            .iter()
+            .enumerate()
+            .any(|(at, def)| defs[..at].iter().any(|other| def.excludes(other)))
+        {
+            cx.invalid(node.at("enchantments"), "two of these share a group", "keep one of them");
+        }
         for &(enchantment, level) in self.enchantments.iter() {
             if cx
                 .record(enchantment)

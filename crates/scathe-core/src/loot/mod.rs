@@ -1,10 +1,12 @@
 //! Loot: tables that are rolled for stacks, and the drops and containers that hand those out.
 
+mod affixes;
 mod container;
 mod drops;
 mod roll;
 mod table;
 
+pub(crate) use affixes::AffixPoolDef;
 pub(crate) use container::{ContainerDef, open};
 pub use drops::{DropLook, ItemDrop};
 pub(crate) use drops::{

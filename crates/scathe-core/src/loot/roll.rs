@@ -4,7 +4,7 @@ use scathe_expr::math;
 use smallvec::SmallVec;
 
 use super::table::{Entry, EntryKind, Function, FunctionKind, LootTableId, PoolDef};
-use crate::chance::{Sited, mix, unit};
+use crate::chance::{Sited, mix, pick, unit};
 use crate::formulas::{Cast, Condition, Frame, Number, ValueKey};
 use crate::tags::TagSet;
 use crate::world::View;
@@ -12,6 +12,8 @@ use crate::{ActorId, EnchantmentDef, ItemDef, ItemId, ItemStack, Refusal, TagId,
 
 /// A binomial makes at most this many trials.
 const MOST_TRIALS: u64 = 4096;
+/// One function adds at most this many affixes.
+const MOST_AFFIXES: u64 = 64;
 
 /// A roll of a loot table that spawns and changes nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -176,12 +178,12 @@ impl<'a> Roller<'a> {
             for entry in &pool.entries {
                 self.expand(entry, seed, &mut candidates);
             }
-            let total: u64 = candidates.iter().map(|candidate: &Candidate<'_>| candidate.2).sum();
-            let mut mark = ((u128::from(mix(seed, 0)) * u128::from(total)) >> 64) as u64;
-            let picked = candidates
+            let options = candidates
                 .iter()
-                .find(|candidate| mark.checked_sub(candidate.2).map(|rest| mark = rest).is_none());
-            picked.inspect(|&&(entry, item, _)| self.give(entry, item, seed));
+                .map(|&(entry, item, weight): &Candidate<'a>| ((entry, item), weight));
+            if let Some((entry, item)) = pick(options, mix(seed, 0)) {
+                self.give(entry, item, seed);
+            }
             self.apply(&pool.functions, first, seed);
         }
     }
@@ -276,6 +278,13 @@ impl<'a> Roller<'a> {
                 return stack.with(name, value(number));
             }
             FunctionKind::SetLevel { level } => return stack.at_level(value(level)),
+            FunctionKind::Affixes { pool, count } => {
+                let (pool, count) =
+                    (&self.view.rules[pool.0], (value(count) as u64).min(MOST_AFFIXES));
+                return (0..count).fold(stack, |stack, at| {
+                    pool.add_to(stack, self.view, &self.frame, mix(seed, at))
+                });
+            }
             FunctionKind::Note(note) => return stack.noted(note.0),
             FunctionKind::Enchant { options, level } => {
                 return self.enchanted(stack, options, level.as_ref().map(value), seed);
@@ -294,7 +303,9 @@ impl<'a> Roller<'a> {
     ) -> ItemStack {
         let (rules, item) = (self.view.rules, &self.view.rules[stack.item]);
         let suits = |(id, def): &(_, &EnchantmentDef)| {
-            (options.is_empty() || options.contains(id)) && def.suits(item, 1)
+            (options.is_empty() || options.contains(id))
+                && def.suits(item, 1)
+                && stack.has_room_for(*id, rules)
         };
         let suiting = || rules.all::<EnchantmentDef>().iter().filter(suits);
         let pick = mix(seed, 0)

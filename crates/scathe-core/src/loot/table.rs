@@ -191,6 +191,14 @@ pub(super) enum FunctionKind {
         /// Its level, up to its highest. Left out, any at random.
         level: Option<Number>,
     },
+    /// Adds affixes, none twice.
+    Affixes {
+        /// The pool's key, or the pool itself.
+        pool: Inline<super::AffixPoolDef>,
+        /// How many, if that many suit it.
+        #[schema(default = "1", min = 0)]
+        count: Number,
+    },
     /// Puts text on it for the game to read.
     Note(Part<NoteDef>),
 }

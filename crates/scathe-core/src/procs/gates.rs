@@ -15,7 +15,6 @@ use crate::{ActorId, Permit, Refusal, Subject};
 pub(crate) struct Firing {
     pub(super) holder: ActorId,
     pub(super) proc: ProcId,
-    pub(super) level: f32,
     /// Whether it won its roll, if it came to one.
     pub(super) rolled: Option<bool>,
     pub(super) verdict: Result<(Bill, Act), Denial>,
@@ -48,7 +47,7 @@ pub(super) fn judge(
     let (trial, mut rolled) =
         (Trial { scope, holder, held, proc, def: &view.rules[proc], unpaid }, None);
     let verdict = trial.walk(signal, lineage, &mut rolled).map(|bill| (bill, trial.act()));
-    Some(Firing { holder, proc, level: held.level, rolled, verdict })
+    Some(Firing { holder, proc, rolled, verdict })
 }
 
 impl Trial<'_> {
@@ -90,7 +89,11 @@ impl Trial<'_> {
         // These are facts whoever brought them about, and cannot feed themselves as hits and heals can.
         let is_fact = matches!(
             kind,
-            SignalKind::Kill | SignalKind::Death | SignalKind::ResourceMoved | SignalKind::Event
+            SignalKind::Kill
+                | SignalKind::Death
+                | SignalKind::ResourceMoved
+                | SignalKind::Event
+                | SignalKind::Clock
         );
         let chains = def.chains.unwrap_or(is_fact || self.scope.view.rules.settings().procs_chain);
         Refusal::Chained.unless(lineage.procs == 0 || chains)
@@ -148,8 +151,7 @@ impl Trial<'_> {
     }
 
     fn check_costs(&self) -> Result<Bill, Denial> {
-        let bill =
-            self.scope.view.bill(self.holder, &self.def.costs, self.held.level, |cost| cost)?;
+        let bill = self.scope.view.bill(self.holder, &self.def.costs, self.scope, |cost| cost)?;
         let owed = |stat| {
             self.passed()
                 .flat_map(|(_, bill)| bill)

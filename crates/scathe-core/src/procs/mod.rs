@@ -126,7 +126,7 @@ impl Joined {
 
 /// Carries out a judgement: notes it, and if the proc passed, pays, arms its cooldown and runs it.
 pub(crate) fn fire(sim: &mut Sim<'_>, firing: Firing) {
-    let Firing { holder, proc, level, rolled, verdict } = firing;
+    let Firing { holder, proc, rolled, verdict } = firing;
     if !sim.view().exists(holder) {
         return;
     }
@@ -139,7 +139,10 @@ pub(crate) fn fire(sim: &mut Sim<'_>, firing: Firing) {
     sim.work.lineage = Lineage { cause: Cause::Proc(proc), procs, affinity, ..outer };
     sim.emit(EventKind::ProcFired { actor: holder, proc });
     effects::pay(sim, holder, &bill);
-    def.cooldown.inspect(|&cooldown| effects::arm(sim, holder, cooldown, level, Fold::EMPTY));
+    if let Some(cooldown) = def.cooldown {
+        let application = cooldown.on(holder, &sim.view().scope(&act.moment.frame()));
+        effects::arm(sim, &application, Fold::EMPTY, 0);
+    }
     sim.work.then(Intent::Act(act));
     sim.work.lineage = outer;
 }

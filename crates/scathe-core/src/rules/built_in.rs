@@ -79,6 +79,7 @@ core_ids! {
     unaware: TagId = "core:state.unaware",
     incoming_healing: StatId = "core:incoming_healing",
     outgoing_healing: StatId = "core:outgoing_healing",
+    level: StatId = "core:level",
     weight: StatId = "core:weight",
     physical: ElementId = "core:physical",
     dead_field: FieldId = "core:dead",

@@ -18,7 +18,10 @@ pub(crate) use settings::{Settings, TickRate};
 
 use crate::cues::Messages;
 use crate::formulas::SubjectNames;
-use crate::{AbilityId, ArchetypeId, EffectId, Extensions, Formula, ItemId, Refusal, StatId, Ui};
+use crate::{
+    AbilityId, ArchetypeId, EffectId, EnchantmentId, Extensions, Formula, ItemId, Refusal, StatId,
+    Ui,
+};
 
 /// Checked content, ready to run. A clone shares it.
 ///
@@ -139,7 +142,16 @@ impl Rules {
 
     /// The words of a message in a language such as `en-GB`, or else in `en`.
     pub fn message(&self, language: &str, key: &str) -> Option<String> {
-        self.0.messages.text(language, key)
+        self.message_with(language, key, &[])
+    }
+
+    pub(crate) fn message_with(
+        &self,
+        language: &str,
+        key: &str,
+        values: &[(String, f32)],
+    ) -> Option<String> {
+        self.0.messages.text(language, key, values)
     }
 
     /// What players call a kind of item: its message, or else its key in words.
@@ -155,6 +167,11 @@ impl Rules {
     /// The same for an effect.
     pub fn effect_name(&self, language: &str, effect: EffectId) -> Option<String> {
         self.name(language, "effect", effect, self.get(effect)?.ui().and_then(Ui::name))
+    }
+
+    /// The same for an enchantment.
+    pub fn enchantment_name(&self, language: &str, enchantment: EnchantmentId) -> Option<String> {
+        self.name(language, "enchantment", enchantment, self.get(enchantment)?.ui().name())
     }
 
     /// The same for an archetype.

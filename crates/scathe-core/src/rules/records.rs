@@ -10,6 +10,7 @@ use crate::abilities::HitDef;
 use crate::actions::ActionList;
 use crate::damage::{DamageFormulaDef, HookSetDef, ImpactDef};
 use crate::effects::{DiminishingDef, EffectGroupDef};
+use crate::loot::AffixPoolDef;
 use crate::stats::ModifierDef;
 use crate::*;
 
@@ -65,6 +66,8 @@ records! {
     cues: CueDef,
     fields: FieldDef,
     factions: FactionDef,
+    scores: ScoreDef,
+    item_resources: ItemResourceDef,
     elements: ElementDef,
     stats: StatDef,
     effect_groups: EffectGroupDef,
@@ -83,6 +86,7 @@ records! {
     enchantments: EnchantmentDef,
     items: ItemDef,
     sets: SetDef,
+    affix_pools: AffixPoolDef,
     loot_tables: LootTableDef,
     archetypes: ArchetypeDef,
     modifiers: ModifierDef,

@@ -5,7 +5,7 @@ use scathe_expr::Limits;
 
 use crate::effects::Cooldown;
 use crate::factions::Pvp;
-use crate::{Duration, StatId};
+use crate::{Condition, Duration, StatId};
 
 pub(super) const KEY: &str = "core:settings";
 
@@ -22,6 +22,9 @@ pub(crate) struct Settings {
     /// When players are each other's enemies.
     #[schema(default = "Off")]
     pub pvp: Pvp,
+    /// It must hold for `source` to aim an ability at `target`, or to single that out in a search.
+    #[schema(context = "watched")]
+    pub targetable: Option<Condition>,
     /// A cooldown that every ability shares, unless it says not.
     #[schema(context = "effect_apply")]
     pub global_cooldown: Option<Cooldown>,

@@ -4,7 +4,7 @@ use scathe_data::{Id, Record, Schema};
 use serde::{Deserialize, Serialize};
 
 use super::{Area, Vec3};
-use crate::{ActorId, PlayerId, ProcId, TagId};
+use crate::{ActorId, ArchetypeId, PlayerId, ProcId, TagId};
 
 /// The game's side of a fight. Every method only reads, and has a default for a game without it.
 ///
@@ -39,6 +39,11 @@ pub trait Host {
     /// The share of a blast at `from` that reaches `actor`, from 0 to 1.
     fn exposure(&self, from: Vec3, actor: ActorId) -> f32 {
         1.0
+    }
+
+    /// Where at or near a point an actor of `archetype` can be put. With `None`, it is not spawned.
+    fn room(&self, archetype: ArchetypeId, near: Vec3) -> Option<Vec3> {
+        Some(near)
     }
 
     /// Whether the animation window called `window` is open on `actor`.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Pose, Vec3};
 use crate::formulas::Declarations;
-use crate::{ActorId, Cause, DamageTypeId, PlayId, Values};
+use crate::{ActorId, ArchetypeId, Beat, Cause, DamageTypeId, PlayId, Values};
 
 /// Something for the host to do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,12 +39,12 @@ pub enum Affinity {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text covers its fields")]
 pub enum RequestKind {
-    /// Give a body to an actor that content spawned, at or near this pose.
+    /// Give an actor a body at this pose, or if it has one, move that there.
     #[non_exhaustive]
     Place { actor: ActorId, pose: Pose },
     /// Play an animation once. [`Rules::play`](crate::Rules::play) gives its name and section.
     #[non_exhaustive]
-    Play { actor: ActorId, play: PlayId, rate: f32 },
+    Play { actor: ActorId, play: PlayId, rate: f32, beat: Option<Beat> },
     /// Stop that animation.
     #[non_exhaustive]
     StopPlay { actor: ActorId, play: PlayId },
@@ -55,7 +55,7 @@ pub enum RequestKind {
     ///
     /// If a wall stops it, send [`Command::ReportWall`](crate::Command::ReportWall).
     #[non_exhaustive]
-    Dash { actor: ActorId, velocity: Vec3, lift: f32, ticks: u32 },
+    Dash { actor: ActorId, velocity: Vec3, lift: f32, ticks: u32, beat: Option<Beat> },
     /// End that dash now.
     #[non_exhaustive]
     StopDash { actor: ActorId },
@@ -68,6 +68,17 @@ pub enum RequestKind {
     /// A body that stands in a liquid was hit. The liquid may answer.
     #[non_exhaustive]
     OfferToLiquid { actor: ActorId, by: Option<ActorId>, damage_type: DamageTypeId, amount: f32 },
+    /// Give a payload a hitbox until it is despawned, and send [`Command::Deliver`](crate::Command::Deliver) for each touch.
+    ///
+    /// `target` and `point` are what its ability was aimed at.
+    #[non_exhaustive]
+    Payload {
+        payload: ActorId,
+        archetype: ArchetypeId,
+        by: ActorId,
+        target: Option<ActorId>,
+        point: Option<Vec3>,
+    },
     /// Something that the game declared in `data/requests/`.
     #[non_exhaustive]
     Custom {

@@ -3,7 +3,7 @@
 use scathe_expr::math::{self, finite, max};
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Contact, Pose, Ray, Vec3};
+use super::{Area, Contact, Figure, Pose, Ray, Vec3};
 use crate::ActorId;
 use crate::world::View;
 
@@ -85,6 +85,14 @@ impl View<'_> {
         found.retain(|contact| contact.distance <= wall.unwrap_or(ray.length));
         self.tidy(found);
         wall
+    }
+
+    /// Fills `found` with the bodies in a sphere that holds a short `ray`, whatever walls there are.
+    pub(crate) fn overlap_along(&self, ray: &Ray, found: &mut Vec<Contact>) {
+        let (half, figure) =
+            (ray.length / 2.0, Figure::Sphere { radius: ray.radius + ray.length / 2.0 });
+        self.overlap(&Area::new(figure, ray.at(half), ray.direction), 0, found);
+        found.iter_mut().for_each(|contact| contact.distance = half);
     }
 
     pub(crate) fn sweep_blade(&self, actor: ActorId, rewind: u32, found: &mut Vec<Contact>) {

@@ -30,6 +30,12 @@ impl Tick {
         Self(self.0.saturating_add(u64::from(ticks)))
     }
 
+    /// The moment `ticks` earlier, or the first.
+    #[must_use]
+    pub fn before(self, ticks: u32) -> Self {
+        Self(self.0.saturating_sub(u64::from(ticks)))
+    }
+
     /// How many ticks have passed since `earlier`, or 0 if it is not earlier.
     pub fn since(self, earlier: Self) -> u32 {
         u32::try_from(self.0.saturating_sub(earlier.0)).unwrap_or(u32::MAX)
@@ -39,6 +45,23 @@ impl Tick {
 impl fmt::Display for Tick {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+/// Something that is under way, as a game draws it. Both numbers are ticks, or steps of a clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Timer {
+    /// How long it has left.
+    pub left: u32,
+    /// How long it takes in all.
+    pub length: u32,
+}
+
+impl Timer {
+    /// How far along it is, from 0 to 1.
+    pub fn progress(self) -> f32 {
+        1.0 - self.left as f32 / self.length.max(self.left).max(1) as f32
     }
 }
 
@@ -131,4 +154,6 @@ pub(crate) fn advance(sim: &mut Sim<'_>, actor: ActorId, clock: ClockId) {
     let unread = ClockReading { clock, now: Tick(0) };
     let reading = sim.state.clocks.find_or_push(actor, |row| row.clock == clock, unread);
     reading.now = reading.now.after(1);
+    let now = reading.now;
+    sim.emit(crate::EventKind::ClockAdvanced { actor, clock, now });
 }

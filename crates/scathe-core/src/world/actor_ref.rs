@@ -132,7 +132,8 @@ impl<'a> ActorRef<'a> {
 
     /// The abilities that it is running, oldest first.
     pub fn running(&self) -> impl Iterator<Item = RunningAbility> + use<'a> {
-        self.view.state.runs.rows(self.id).iter().map(|run| run.describe())
+        let Self { view, id, .. } = *self;
+        view.state.runs.rows(id).iter().map(move |run| view.describe_run(id, run))
     }
 
     /// How many uses of an ability its own cooldown allows now.
@@ -146,6 +147,36 @@ impl<'a> ActorRef<'a> {
             .rules
             .check(ability)
             .map(|_| self.view.cooldown_left(self.id, ability).unwrap_or(0))
+    }
+
+    /// Where an ability's charges and cooldowns stand.
+    pub fn readiness(&self, ability: AbilityId) -> Result<Readiness, Refusal> {
+        self.view.rules.check(ability).map(|_| self.view.readiness(self.id, ability))
+    }
+
+    /// The level at which it would use an ability, unless nothing grants it that.
+    pub fn ability_level(&self, ability: AbilityId) -> Result<Option<f32>, Refusal> {
+        self.view.rules.check(ability).map(|_| self.view.level_of(self.id, ability))
+    }
+
+    /// The ability that a press of an input starts.
+    pub fn bound(&self, input: InputId) -> Result<Option<AbilityId>, Refusal> {
+        self.view.rules.check(input).map(|_| self.view.bound(self.id, input))
+    }
+
+    /// Those of whom it keeps any of a score, each with how much, highest first.
+    pub fn scores(&self, score: ScoreId) -> Result<Vec<(ActorId, f32)>, Refusal> {
+        self.view.rules.check(score).map(|_| self.view.ranking(self.id, score).to_vec())
+    }
+
+    /// What the item in a slot holds of a resource and the most that it can, if it has that resource.
+    pub fn item_resource(
+        &self,
+        slot: SlotId,
+        resource: ItemResourceId,
+    ) -> Result<Option<(f32, f32)>, Refusal> {
+        self.view.rules.check(slot)?;
+        self.view.rules.check(resource).map(|_| self.view.item_resource(self.id, slot, resource))
     }
 
     /// The telegraphs that it is showing.

@@ -28,12 +28,22 @@ pub enum Command {
     RevokeTag { actor: ActorId, tag: TagId },
     /// Sets a stat's base for one actor, or with `None` goes back to the usual one.
     SetBase { actor: ActorId, stat: StatId, value: Option<f32> },
+    /// Sets the base of an actor's `core:level`.
+    SetLevel { actor: ActorId, level: f32 },
     /// Adds to a stat's base for one actor.
     ChangeBase { actor: ActorId, stat: StatId, change: f32 },
     /// Adds a modifier. Gives [`Outcome::Grant`].
     AddModifier { actor: ActorId, stat: StatId, op: ModOp, value: f32 },
     /// Gives an actor an ability at a level. Gives [`Outcome::Grant`].
     GrantAbility { actor: ActorId, ability: AbilityId, level: f32 },
+    /// Takes back an ability, at every level at which the game or an action gave it.
+    RevokeAbility { actor: ActorId, ability: AbilityId },
+    /// Has an input start an ability for one actor, or with `None` those that declare it.
+    Bind { actor: ActorId, input: InputId, ability: Option<AbilityId> },
+    /// Adds to the score that an actor keeps of another.
+    ChangeScore { actor: ActorId, score: ScoreId, towards: ActorId, change: f32 },
+    /// Sets that score.
+    SetScore { actor: ActorId, score: ScoreId, towards: ActorId, value: f32 },
     /// Takes back a modifier or an ability that the game gave.
     Revoke { actor: ActorId, grant: GrantId },
     /// Sets a resource, within its range.
@@ -58,6 +68,8 @@ pub enum Command {
     Kill { actor: ActorId, by: Option<ActorId> },
     /// Brings the dead back with a share of their health.
     Revive { actor: ActorId, fraction: f32 },
+    /// Starts the dead afresh, where they lie or near a point. They keep their id, bases, equipment and abilities.
+    Respawn { actor: ActorId, at: Option<Vec3> },
     /// Reports an impact. Gives [`Outcome::Hit`] if a rule makes a hit of it.
     Impact(Impact),
     /// Sets off an explosion. Gives how many bodies it reaches as [`Outcome::Count`].
@@ -66,6 +78,8 @@ pub enum Command {
     Equip { actor: ActorId, slot: SlotId, stack: ItemStack },
     /// Empties a slot. Gives what was there as [`Outcome::Items`].
     Unequip { actor: ActorId, slot: SlotId },
+    /// Adds to a resource of the item in a slot or spends from it, within its range.
+    ChangeItemResource { actor: ActorId, slot: SlotId, resource: ItemResourceId, change: f32 },
     /// Uses an item from the game's inventory as a coat, a dose or a trap. The game takes it away.
     UseItem { actor: ActorId, item: ItemId, on: ItemUse },
     /// Starts an ability. Gives [`Outcome::Activated`].
@@ -84,9 +98,13 @@ pub enum Command {
     ResetCooldown { actor: ActorId, ability: AbilityId },
     /// Says that a wall has stopped an actor's dash.
     ReportWall { actor: ActorId },
+    /// Says that a payload which the host was handed has touched a body.
+    Deliver { payload: ActorId, contact: Contact },
+    /// Says that such a payload has come to rest, as at a wall.
+    StopPayload { payload: ActorId, at: Vec3 },
     /// Places a zone. Gives [`Outcome::Actor`].
     PlaceZone(Placing),
-    /// Tells an actor's procs of one of the game's own events.
+    /// Tells an actor's procs and waiting abilities of one of the game's own events.
     Raise { actor: ActorId, event: GameEventId, by: Option<ActorId>, values: Values },
     /// Plays a cue.
     Cue(Cue),
@@ -181,6 +199,15 @@ impl Command {
             | GrantTag { actor, .. }
             | RevokeTag { actor, .. }
             | SetBase { actor, .. }
+            | SetLevel { actor, .. }
+            | RevokeAbility { actor, .. }
+            | Bind { actor, .. }
+            | ChangeScore { actor, .. }
+            | SetScore { actor, .. }
+            | Respawn { actor, .. }
+            | ChangeItemResource { actor, .. }
+            | Deliver { payload: actor, .. }
+            | StopPayload { payload: actor, .. }
             | ChangeBase { actor, .. }
             | AddModifier { actor, .. }
             | GrantAbility { actor, .. }

@@ -41,6 +41,8 @@ pub enum Cause {
     Item(ItemId),
     /// This actor's death.
     Death(ActorId),
+    /// The game's watching a stat, whatever changed that.
+    Watch,
 }
 
 /// What an [`Event`] is.
@@ -67,6 +69,11 @@ pub enum EventKind {
     /// A cost, an effect or a command moved a resource by `change`, to `value`. Drifting has no event.
     #[non_exhaustive]
     ResourceChanged { actor: ActorId, stat: StatId, change: f32, value: f32 },
+    /// A stat that the game [watches](World::watch) is not what it was when events were last taken.
+    StatChanged(StatChange),
+    /// One of an actor's clocks advanced to `now`.
+    #[non_exhaustive]
+    ClockAdvanced { actor: ActorId, clock: ClockId, now: Tick },
     /// An effect was applied.
     #[non_exhaustive]
     EffectApplied { actor: ActorId, by: Option<ActorId>, effect: EffectId, applied: Applied },
@@ -111,6 +118,18 @@ pub enum EventKind {
     /// An item left a slot.
     #[non_exhaustive]
     Unequipped { actor: ActorId, slot: SlotId, item: ItemId },
+    /// A resource of the item in a slot moved by `change`, to `value`.
+    #[non_exhaustive]
+    ItemResourceChanged {
+        actor: ActorId,
+        slot: SlotId,
+        resource: ItemResourceId,
+        change: f32,
+        value: f32,
+    },
+    /// The item in a slot ran out of a resource, and is destroyed.
+    #[non_exhaustive]
+    ItemBroke { actor: ActorId, slot: SlotId, item: ItemId },
     /// An item was used as a coat, a dose or a trap.
     #[non_exhaustive]
     ItemUsed { actor: ActorId, item: ItemId, on: ItemUse },

@@ -1,6 +1,6 @@
 //! Handing each command to the part of the rules that carries it out.
 
-use super::{Command, Denial, EventKind, Outcome, Refusal, Sim, despawn, life};
+use super::{Command, Denial, EventKind, Outcome, Refusal, Sim, despawn, life, summons};
 use crate::actions::{Intent, Signal, SignalKind, Topic};
 use crate::effects::{self, Manner};
 use crate::formulas::{Cast, Frame};
@@ -8,8 +8,8 @@ use crate::grants::{self, GrantId, Held, Origin};
 use crate::stats::{self, Modifier, Setback, Shift};
 use crate::{
     AbilityEnd, AbilityId, ActorId, CuePhase, EffectFilter, FieldId, FieldKind, GameEventId, ModOp,
-    Standing, StatId, Values, Vec3, abilities, cues, damage, factions, items, loot, tags, time,
-    zones,
+    Standing, StatId, Values, Vec3, abilities, cues, damage, factions, items, loot, scores, tags,
+    time, zones,
 };
 
 /// Carries out a command. It is refused, if at all, before anything has changed.
@@ -61,7 +61,7 @@ fn execute_plain(sim: &mut Sim<'_>, command: &Command) -> Result<(), Refusal> {
     let rules = sim.rules;
     match *command {
         Command::Despawn { actor } => despawn(sim, actor),
-        Command::SetOwner { actor, owner } => life::set_owner(sim, actor, owner)?,
+        Command::SetOwner { actor, owner } => summons::set_owner(sim, actor, owner)?,
         Command::SetPlayer { actor, player } => life::set_player(sim, actor, player),
         Command::SetFaction { actor, faction } => {
             rules.check_all(faction).map(|()| sim.state.factions.set(actor, faction))?
@@ -82,6 +82,28 @@ fn execute_plain(sim: &mut Sim<'_>, command: &Command) -> Result<(), Refusal> {
             rules.check(stat)?;
             set_base(sim, actor, stat, Some(sim.view().base(actor, stat).0 + change))?;
         }
+        Command::SetLevel { actor, level } => {
+            set_base(sim, actor, rules.core().level, Some(level))?
+        }
+        Command::RevokeAbility { actor, ability } => {
+            rules.check(ability)?;
+            let is_learned = |held: &Held| held.origin == Origin::Learned(ability);
+            sim.state.held.find(actor, is_learned).ok_or(Refusal::NotHeld)?;
+            grants::revoke_all(sim, actor, is_learned);
+        }
+        Command::Bind { actor, input, ability } => abilities::bind(sim, actor, input, ability)?,
+        Command::ChangeScore { actor, score, towards, change } => {
+            scores::set(sim, actor, score, towards, |has| has + change)?
+        }
+        Command::SetScore { actor, score, towards, value } => {
+            scores::set(sim, actor, score, towards, |_| value)?
+        }
+        Command::Respawn { actor, at } => life::respawn(sim, actor, at)?,
+        Command::ChangeItemResource { actor, slot, resource, change } => {
+            items::change_resource(sim, actor, slot, resource, change)?
+        }
+        Command::Deliver { payload, contact } => abilities::deliver(sim, payload, contact)?,
+        Command::StopPayload { payload, at } => abilities::stop_payload(sim, payload, at)?,
         Command::Revoke { actor, grant } => revoke(sim, actor, grant)?,
         Command::SetResource { actor, stat, value, by } => {
             move_resource(sim, actor, stat, value, |_| value, Shift { by, setback: None })?
@@ -106,7 +128,7 @@ fn execute_plain(sim: &mut Sim<'_>, command: &Command) -> Result<(), Refusal> {
             rules.check(clock)?;
             time::advance(sim, actor, clock);
             sim.touch(actor);
-            sim.work.then(Intent::CatchUp(actor));
+            sim.work.then(Intent::CatchUp(actor, clock));
         }
         Command::Kill { actor, by } => {
             sim.view().require_any(by).and_then(|()| damage::kill(sim, actor, by))?
@@ -115,9 +137,9 @@ fn execute_plain(sim: &mut Sim<'_>, command: &Command) -> Result<(), Refusal> {
             Refusal::unless_finite(fraction).and_then(|()| damage::revive(sim, actor, fraction))?
         }
         Command::UseItem { actor, item, on } => items::use_item(sim, actor, item, on)?,
-        Command::Release { actor, ability } => {
-            rules.check(ability).map(|_| abilities::release(sim, actor, |it| it == ability))?
-        }
+        Command::Release { actor, ability } => rules
+            .check(ability)
+            .map(|_| abilities::release(sim, actor, 0, |it, _| it == ability))?,
         Command::Cancel { actor, ability } => {
             abilities::stop(sim, actor, ability, AbilityEnd::Cancelled)?
         }
@@ -256,6 +278,7 @@ fn raise(
     sim.raise(actor, SignalKind::Event, |kind| {
         Signal::new(kind, actor, cast).about(Topic::Event(event)).with(values.clone())
     });
+    abilities::hear_event(sim, actor, event, &values);
     sim.emit(EventKind::Raised { actor, event, by, values });
     Ok(())
 }

@@ -1,134 +1,19 @@
-//! Coming into the world and leaving it: spawning, owners, burial and despawning.
+//! Coming into the world and leaving it: spawning, respawning, burial and despawning.
 
-use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-use super::{ActorRecord, Attempt, Cause, EventKind, Refusal, Sim, View, record, step};
+use super::summons::{self, link_owner, match_pet_grant, unlink_owner};
+use super::{Attempt, Cause, EventKind, Refusal, Sim, Spawn, View, record, step};
 use crate::actions::Intent;
-use crate::actors::MAX_OWNERS;
 use crate::chance::{Site, mix};
 use crate::effects::{self, EffectEnd, Manner};
 use crate::formulas::{Cast, Frame, Moment};
-use crate::grants::{self, GrantId, Held, Origin, Watch};
+use crate::grants::{self, GrantId, Held, Origin};
 use crate::space::Placement;
-use crate::tags::TagSet;
 use crate::{
-    AbilityEnd, ActorId, Affinity, Application, ArchetypeId, Command, FactionId, PlayerId, Pose,
-    RequestKind, TagId, Tick, Vec3, abilities, damage, items, loot, procs, stats, zones,
+    AbilityEnd, ActorId, Affinity, Application, ArchetypeId, Command, PlayerId, Pose, RequestKind,
+    StatId, Tick, Vec3, abilities, damage, items, loot, procs, scores, stats, zones,
 };
-
-/// An actor to spawn.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Spawn {
-    archetype: ArchetypeId,
-    pub(super) owner: Option<ActorId>,
-    player: Option<PlayerId>,
-    faction: Option<FactionId>,
-    pub(crate) durable: Option<u64>,
-    pub(crate) lasts: Option<u32>,
-    pub(crate) place: Option<Vec3>,
-    tags: TagSet,
-    record: Option<Box<ActorRecord>>,
-}
-
-impl Spawn {
-    /// An actor that is only what its archetype says.
-    pub fn new(archetype: ArchetypeId) -> Self {
-        let (tags, record) = (TagSet::new(), None);
-        Self {
-            archetype,
-            owner: None,
-            player: None,
-            faction: None,
-            durable: None,
-            lasts: None,
-            place: None,
-            tags,
-            record,
-        }
-    }
-
-    /// An actor that goes on from its record, in place of its archetype's loadout.
-    pub fn from_record(record: ActorRecord) -> Self {
-        Self { record: Some(Box::new(record.clone())), ..Self::new(record.archetype()) }
-    }
-
-    /// Says who owns it, and so answers for what it does.
-    #[must_use]
-    pub fn owned_by(self, owner: impl Into<Option<ActorId>>) -> Self {
-        Self { owner: owner.into(), ..self }
-    }
-
-    /// Makes it a player's own actor, in place of any that they had.
-    #[must_use]
-    pub fn played_by(self, player: PlayerId) -> Self {
-        Self { player: Some(player), ..self }
-    }
-
-    /// Puts it in this faction, in place of its archetype's.
-    #[must_use]
-    pub fn in_faction(self, faction: FactionId) -> Self {
-        Self { faction: Some(faction), ..self }
-    }
-
-    /// Gives it the number that all its chance derives from, such as its place on a map.
-    ///
-    /// By default that comes from its archetype and from how many of those were spawned before.
-    #[must_use]
-    pub fn with_durable_id(self, id: u64) -> Self {
-        Self { durable: Some(id), ..self }
-    }
-
-    /// Despawns it after some ticks.
-    #[must_use]
-    pub fn lasting(self, ticks: u32) -> Self {
-        Self { lasts: Some(ticks), ..self }
-    }
-
-    /// Asks the host to give it a body here.
-    #[must_use]
-    pub fn at(self, point: impl Into<Vec3>) -> Self {
-        Self { place: Some(point.into()), ..self }
-    }
-
-    /// Adds a context tag for its archetype's variants to read, such as a biome.
-    #[must_use]
-    pub fn tagged(mut self, tag: TagId) -> Self {
-        self.tags.push(tag);
-        self
-    }
-
-    fn check(&self, view: View<'_>) -> Result<(), Refusal> {
-        view.rules.check(self.archetype)?;
-        view.rules.check_all(self.faction)?;
-        view.rules.check_all(self.tags.iter().copied())?;
-        view.require_any(self.owner)?;
-        Refusal::BadNumber.unless(self.place.is_none_or(Vec3::is_sane))?;
-        self.record.as_ref().map_or(Ok(()), |record| record.check(view.rules))?;
-        let variants = view.rules[self.archetype].variants.iter().map(|variant| variant.archetype);
-        let would_loop =
-            |it| self.owner.is_some_and(|owner| view.owner_would_loop(ActorId::NOBODY, it, owner));
-        Refusal::Loop.unless(!variants.chain([self.archetype]).any(would_loop))?;
-        let has_room = view.state.roster.len() < view.rules.settings().actors as usize;
-        Refusal::TooMany.unless(
-            has_room && self.owner.is_none_or(|owner| view.owners(owner).count() < MAX_OWNERS),
-        )
-    }
-
-    /// Its archetype, or the first of that one's variants whose condition holds.
-    fn variant(&self, view: View<'_>, durable: u64) -> ArchetypeId {
-        let cast = Cast { source: self.owner, ..Cast::NOBODY };
-        let frame = Frame {
-            tags: &self.tags,
-            seed: Some(mix(view.state.seed, durable)),
-            ..Frame::of(cast)
-        };
-        let mut variants =
-            view.rules[self.archetype].variants.iter().filter(|_| self.record.is_none());
-        variants
-            .find(|variant| variant.when.holds(&view.scope(&frame)))
-            .map_or(self.archetype, |it| it.archetype)
-    }
-}
 
 pub(super) fn spawn(
     sim: &mut Sim<'_>,
@@ -136,8 +21,20 @@ pub(super) fn spawn(
     placement: Option<Placement>,
 ) -> Result<ActorId, Refusal> {
     spawn.check(sim.view())?;
-    let durable = spawn.durable.unwrap_or_else(|| next_durable(sim, spawn.archetype));
-    let archetype = spawn.variant(sim.view(), durable);
+    let view = sim.view();
+    let durable = spawn.durable.unwrap_or_else(|| view.next_durable(spawn.archetype));
+    let archetype = spawn.variant(view, durable);
+    let place = spawn.place.map(|near| view.room(archetype, near)).transpose()?;
+    if let Some(owner) = spawn.owner {
+        let (excess, (view, work)) = (view.summons_to_replace(owner, archetype)?, sim.split());
+        view.summons(owner, archetype)
+            .take(excess)
+            .for_each(|actor| work.first(Intent::Do(Command::Despawn { actor })));
+    }
+    if spawn.durable.is_none() {
+        count_spawn(sim, spawn.archetype);
+    }
+
     let (actor, def) = (sim.state.roster.add(archetype, durable), &sim.rules[archetype]);
     sim.state.sheet.clear(actor);
     stats::refold_all(sim, actor);
@@ -148,14 +45,7 @@ pub(super) fn spawn(
             .set(actor, Placement { radius: def.hit_radius.unwrap_or(0.0), ..placement });
         sim.state.placed_targets.extend(def.hit_radius.map(|_| actor));
     }
-    if let Some(point) = spawn.place {
-        let facing = spawn
-            .owner
-            .and_then(|owner| sim.view().pose(owner))
-            .map_or(Vec3::FORWARD, |pose| pose.facing());
-        sim.work
-            .request(Affinity::Local, RequestKind::Place { actor, pose: Pose::new(point, facing) });
-    }
+    place.inspect(|&point| ask_for_body(sim, actor, point, spawn.owner));
     spawn.faction.inspect(|&faction| sim.state.factions.set(actor, Some(faction)));
     link_owner(sim, actor, spawn.owner);
     spawn.player.inspect(|&player| set_player(sim, actor, Some(player)));
@@ -173,24 +63,24 @@ pub(super) fn spawn(
             .iter()
             .for_each(|(slot, stack)| drop(items::equip(sim, actor, *slot, &stack.stack()))),
     }
-    for effect in def.effects.iter().map(|effect| effect.0) {
-        if sim.view().stacks(actor, effect) == 0 {
-            let application = Application::new(actor, effect).by(actor);
-            if let Err(refusal) = effects::apply(sim, &application, Manner::Plain) {
-                sim.note(actor, Attempt::Effect(effect), Some(refusal.into()));
-            }
+    def.hotbar.iter().filter(|_| spawn.record.is_none()).for_each(|&(input, ability)| {
+        sim.state.bindings.push(actor, abilities::Binding { input, ability })
+    });
+    let mut resources = SmallVec::<[_; 8]>::new();
+    for (stat, value) in spawn
+        .level
+        .map(|it| (sim.rules.core().level, it))
+        .into_iter()
+        .chain(spawn.stats.iter().copied())
+    {
+        if sim.rules[stat].is_resource() {
+            resources.push((stat, value));
+        } else {
+            stats::set_base(sim, actor, stat, Some(value));
         }
     }
-    stats::review(sim, actor);
-    stats::fill(sim, actor, spawn.record.as_ref().map_or(&[], |record| record.resources()));
-
-    if sim
-        .view()
-        .health_of(actor)
-        .is_some_and(|it| sim.view().stat(actor, it) <= sim.rules[it].floor())
-    {
-        sim.work.first(Intent::Do(Command::Kill { actor, by: None }));
-    }
+    resources.extend_from_slice(spawn.record.as_ref().map_or(&[], |record| record.resources()));
+    start_life(sim, actor, archetype, &resources);
     def.on_spawn.inspect(|&actions| {
         sim.work.act(
             actions,
@@ -200,6 +90,56 @@ pub(super) fn spawn(
     spawn.lasts.inspect(|&ticks| despawn_at(sim, actor, sim.state.tick.after(ticks)));
     step::set_alarm(sim, actor);
     Ok(actor)
+}
+
+fn ask_for_body(sim: &mut Sim<'_>, actor: ActorId, point: Vec3, faces_as: Option<ActorId>) {
+    let facing =
+        faces_as.and_then(|it| sim.view().pose(it)).map_or(Vec3::FORWARD, |pose| pose.facing());
+    sim.work.request(Affinity::Local, RequestKind::Place { actor, pose: Pose::new(point, facing) });
+}
+
+/// Gives an actor its archetype's effects, and fills its resources but for those that are given.
+fn start_life(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    archetype: ArchetypeId,
+    resources: &[(StatId, f32)],
+) {
+    for effect in sim.rules[archetype].effects.iter().map(|effect| effect.0) {
+        if sim.view().stacks(actor, effect) == 0 {
+            let application = Application::new(actor, effect).by(actor);
+            if let Err(refusal) = effects::apply(sim, &application, Manner::Plain) {
+                sim.note(actor, Attempt::Effect(effect), Some(refusal.into()));
+            }
+        }
+    }
+    stats::review(sim, actor);
+    stats::fill(sim, actor, resources);
+
+    if sim
+        .view()
+        .health_of(actor)
+        .is_some_and(|it| sim.view().stat(actor, it) <= sim.rules[it].floor())
+    {
+        sim.work.first(Intent::Do(Command::Kill { actor, by: None }));
+    }
+}
+
+/// Starts the dead afresh, with what they own and have learned and only the effects that `persist`.
+pub(super) fn respawn(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    near: Option<Vec3>,
+) -> Result<(), Refusal> {
+    let view = sim.view();
+    let archetype = view.state.roster.get(actor).ok_or(Refusal::UnknownActor)?.archetype;
+    Refusal::NotDead.unless(!view.is_alive(actor))?;
+    let place = near.map(|near| view.room(archetype, near)).transpose()?;
+    effects::end_where(sim, actor, |def| !def.persist);
+    damage::rise(sim, actor);
+    start_life(sim, actor, archetype, &[]);
+    place.inspect(|&point| ask_for_body(sim, actor, point, Some(actor)));
+    Ok(())
 }
 
 /// Spawns an actor that the world moves itself.
@@ -213,14 +153,24 @@ pub(crate) fn spawn_placed(
     spawn(sim, &Spawn::new(archetype).owned_by(owner).with_durable_id(durable), Some(placement))
 }
 
-fn next_durable(sim: &mut Sim<'_>, archetype: ArchetypeId) -> u64 {
-    let counts = &mut sim.state.spawned;
-    let at = counts.iter().position(|(own, _)| *own == archetype).unwrap_or_else(|| {
-        counts.push((archetype, 0));
-        counts.len() - 1
-    });
-    counts[at].1 = counts[at].1.wrapping_add(1);
-    mix(Site::named(sim.rules.key(archetype).unwrap_or_default()).0, counts[at].1)
+impl View<'_> {
+    fn room(&self, archetype: ArchetypeId, near: Vec3) -> Result<Vec3, Refusal> {
+        Refusal::BadNumber.unless(near.is_sane())?;
+        self.host.room(archetype, near).filter(|point| point.is_sane()).ok_or(Refusal::NoRoom)
+    }
+
+    fn next_durable(&self, archetype: ArchetypeId) -> u64 {
+        let before =
+            self.state.spawned.iter().find(|(own, _)| *own == archetype).map_or(0, |it| it.1);
+        mix(Site::named(self.rules.key(archetype).unwrap_or_default()).0, before.wrapping_add(1))
+    }
+}
+
+fn count_spawn(sim: &mut Sim<'_>, archetype: ArchetypeId) {
+    match sim.state.spawned.iter_mut().find(|(own, _)| *own == archetype) {
+        Some((_, count)) => *count = count.wrapping_add(1),
+        None => sim.state.spawned.push((archetype, 1)),
+    }
 }
 
 pub(super) fn set_player(sim: &mut Sim<'_>, actor: ActorId, player: Option<PlayerId>) {
@@ -232,75 +182,6 @@ pub(super) fn set_player(sim: &mut Sim<'_>, actor: ActorId, player: Option<Playe
         sim.state.players.set(actor, player);
     }
     sim.touch(actor);
-}
-
-pub(super) fn set_owner(
-    sim: &mut Sim<'_>,
-    actor: ActorId,
-    owner: Option<ActorId>,
-) -> Result<(), Refusal> {
-    let view = sim.view();
-    view.require_any(owner)?;
-    if let Some(owner) = owner {
-        Refusal::Loop.unless(
-            view.owners(owner).all(|above| above != actor)
-                && !view
-                    .state
-                    .roster
-                    .get(actor)
-                    .is_some_and(|it| view.owner_would_loop(actor, it.archetype, owner)),
-        )?;
-        Refusal::TooMany.unless(view.owners(owner).count() < MAX_OWNERS)?;
-    }
-    unlink_owner(sim, actor);
-    if !sim.view().is_player(actor) {
-        sim.state.players.clear(actor);
-    }
-    link_owner(sim, actor, owner);
-    sim.touch(actor);
-    Ok(())
-}
-
-fn link_owner(sim: &mut Sim<'_>, actor: ActorId, owner: Option<ActorId>) {
-    sim.state.roster.get_mut(actor).into_iter().for_each(|actor| actor.owner = owner);
-    let Some(owner) = owner else { return };
-    if let Some(player) = sim.view().credit(owner).player().filter(|_| !sim.view().is_player(actor))
-    {
-        sim.state.players.set(actor, player);
-    }
-    if !sim.view().is_placed(actor) {
-        grants::follow(sim, actor, GrantId::BIRTH, Some(owner), Watch::SOURCE);
-    }
-    match_pet_grant(sim, actor);
-}
-
-fn unlink_owner(sim: &mut Sim<'_>, actor: ActorId) {
-    let owner = sim.view().owner(actor);
-    owner.inspect(|&owner| revoke_pet_grant(sim, owner, actor));
-    if !sim.view().is_placed(actor) {
-        grants::unfollow(sim, actor, GrantId::BIRTH, owner, Watch::SOURCE);
-    }
-}
-
-fn revoke_pet_grant(sim: &mut Sim<'_>, owner: ActorId, pet: ActorId) {
-    grants::revoke_all(sim, owner, |held| {
-        matches!(held.origin, Origin::Pet(_)) && held.source == Some(pet)
-    });
-}
-
-/// Gives the owner of `pet` what a living pet gives, or takes it back.
-fn match_pet_grant(sim: &mut Sim<'_>, pet: ActorId) {
-    let view = sim.view();
-    let Some((owner, row)) = view.owner(pet).zip(view.state.roster.get(pet)) else { return };
-    let (origin, is_alive) = (Origin::Pet(row.archetype), view.is_alive(pet));
-    if origin.grants(sim.rules).is_empty() {
-        return;
-    }
-    revoke_pet_grant(sim, owner, pet);
-    if is_alive {
-        let grant = grants::issue(sim, owner);
-        grants::give(sim, owner, Held::new(grant, origin, Some(pet), 1.0));
-    }
 }
 
 pub(super) fn regrant(sim: &mut Sim<'_>, actor: ActorId) {
@@ -324,6 +205,8 @@ pub(super) fn bury(sim: &mut Sim<'_>, death: &Moment) {
     sim.work.lineage.cause = Cause::Death(actor);
     loot::drop_for_death(sim, actor, &death.frame());
     effects::end_all(sim, actor, EffectEnd::Died);
+    scores::wipe(sim, actor);
+    summons::dismiss(sim, actor);
     match_pet_grant(sim, actor);
     regrant(sim, actor);
     let credit = death.cast.credit.filter(|_| def.credits_killer);
@@ -363,6 +246,10 @@ pub(crate) fn despawn(sim: &mut Sim<'_>, actor: ActorId) {
         sim.work.first(Intent::Do(Command::Despawn { actor: aura.zone }));
     }
     effects::end_all(sim, actor, EffectEnd::Despawned);
+    if sim.view().is_alive(actor) && !sim.view().is_placed(actor) {
+        scores::wipe(sim, actor);
+    }
+    summons::dismiss(sim, actor);
     unlink_owner(sim, actor);
     damage::clear_ledger(sim, actor);
     sim.touch(actor);

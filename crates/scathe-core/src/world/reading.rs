@@ -6,7 +6,7 @@ use crate::*;
 
 impl World {
     #[inline]
-    fn view<'a>(&'a self, host: &'a dyn Host) -> View<'a> {
+    pub(super) fn view<'a>(&'a self, host: &'a dyn Host) -> View<'a> {
         View { rules: &self.rules, state: &self.state, host, draws: None }
     }
 
@@ -58,6 +58,20 @@ impl World {
         view.require(actor).and(view.require(other)).map(|()| view.relation(actor, other))
     }
 
+    /// Whether the setting `targetable` lets `actor` single out `other`.
+    ///
+    /// # Errors
+    /// If either is gone.
+    pub fn can_target(
+        &self,
+        actor: ActorId,
+        other: ActorId,
+        host: &dyn Host,
+    ) -> Result<bool, Refusal> {
+        let view = self.view(host);
+        view.require(actor).and(view.require(other)).map(|()| view.can_target(Some(actor), other))
+    }
+
     /// Whether `viewer` may know of `actor`, as they may not of a hidden trap or of another player's drop.
     pub fn is_visible(&self, actor: ActorId, viewer: Credit, host: &dyn Host) -> bool {
         let view = self.view(host);
@@ -85,9 +99,7 @@ impl World {
     /// # Errors
     /// The first reason why not.
     pub fn can_activate(&self, activation: &Activation, host: &dyn Host) -> Result<(), Refusal> {
-        self.rehearse(host, |view| {
-            view.admit(activation).map(drop).map_err(|denial| denial.refusal)
-        })
+        self.rehearse(host, |view| view.would_activate(activation).map_err(|denial| denial.refusal))
     }
 
     /// Whether an actor has the right to a drop. How near it must be is for the game to say.

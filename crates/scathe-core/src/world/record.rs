@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Refusal, Sim, View};
+use crate::abilities::{self, Binding};
 use crate::effects::{self, EffectStatus, Instance};
 use crate::grants::{self, GrantId, Held, Origin};
 use crate::time::Fine;
@@ -11,7 +12,7 @@ use crate::{
     items, stats, tags,
 };
 
-/// An actor's bases, resources, equipment and learned abilities, and its tags and effects that `persist`.
+/// An actor's bases, resources, equipment, hotbar and learned abilities, and its tags and effects that `persist`.
 ///
 /// Serialise it inside [`Rules::by_name`], so that it outlasts changes to the content, and bring it
 /// back with [`Spawn::from_record`](crate::Spawn::from_record). No effect is applied again.
@@ -22,6 +23,7 @@ pub struct ActorRecord {
     resources: Vec<(StatId, f32)>,
     tags: Vec<TagId>,
     abilities: Vec<(AbilityId, f32)>,
+    bindings: Vec<Binding>,
     equipment: Vec<(SlotId, ItemStack)>,
     effects: Vec<KeptEffect>,
 }
@@ -48,6 +50,9 @@ impl ActorRecord {
         self.bases.iter().try_for_each(|&(stat, _)| rules.check_plain_stat(stat))?;
         self.resources.iter().try_for_each(|&(stat, _)| rules.check_resource(stat))?;
         rules.check_all(self.tags.iter().copied())?;
+        self.bindings
+            .iter()
+            .try_for_each(|it| abilities::check_binding(rules, it.input, Some(it.ability)))?;
         rules.check_all(self.abilities.iter().map(|learned| learned.0))?;
         self.equipment
             .iter()
@@ -92,6 +97,7 @@ impl View<'_> {
             resources: resources.map(|(stat, _)| (stat, self.stat(actor, stat))).collect(),
             tags: tags.map(|held| held.tag).collect(),
             abilities: state.held.rows(actor).iter().filter_map(learned).collect(),
+            bindings: state.bindings.rows(actor).to_vec(),
             equipment: state
                 .worn
                 .rows(actor)
@@ -131,6 +137,7 @@ pub(super) fn restore(sim: &mut Sim<'_>, actor: ActorId, record: &ActorRecord) {
         let grant = grants::issue(sim, actor);
         grants::give(sim, actor, Held::new(grant, Origin::Learned(ability), Some(actor), level));
     }
+    record.bindings.iter().for_each(|&binding| sim.state.bindings.push(actor, binding));
     record.equipment.iter().for_each(|(slot, stack)| items::put_on(sim, actor, *slot, stack));
     for KeptEffect { instance, is_own, values } in &record.effects {
         let now = Fine::from(sim.view().now_on(actor, sim.rules[instance.effect].clock));

@@ -99,6 +99,18 @@ pub enum Refusal {
     /// Its target cannot be seen.
     #[error("out of sight")]
     NoSight,
+    /// The setting `targetable` does not hold of its target.
+    #[error("it cannot be targeted")]
+    Untargetable,
+    /// A payload has hit that body already, or its hit cannot reach it.
+    #[error("it does not reach that body, or not again")]
+    Spared,
+    /// The host has no place for it there.
+    #[error("there is no room for it")]
+    NoRoom,
+    /// A replica leaves it to the server.
+    #[error("only the server can do it")]
+    NotPredicted,
     /// Too many abilities have started in too short a time.
     #[error("too fast")]
     TooFast,

@@ -15,6 +15,8 @@ pub(crate) struct Reports {
     /// How many events have been taken.
     taken: u64,
     pub requests: Vec<Request>,
+    /// The stats that the game watches, each as it last heard of it.
+    pub(super) watched: Vec<(ActorId, crate::StatId, f32)>,
     /// Each actor's latest attempts, by its index.
     why: Vec<VecDeque<Why>>,
     /// These two are kept only while tracing.
@@ -105,6 +107,9 @@ impl World {
         events.clear();
         reports.taken += reports.events.len() as u64;
         std::mem::swap(events, &mut reports.events);
+        if !reports.watched.is_empty() {
+            self.report_watched(events);
+        }
     }
 
     /// Replaces what `requests` holds with what the host is asked to do.

@@ -196,7 +196,7 @@ impl<'a> Sim<'a> {
             Intent::Resume(actor, run) => abilities::resume(self, actor, run),
             Intent::BreakWindUp(actor) => abilities::break_wind_up(self, actor),
             Intent::Regrant(actor) => life::regrant(self, actor),
-            Intent::CatchUp(actor) => step::catch_up(self, actor),
+            Intent::CatchUp(actor, clock) => step::catch_up(self, actor, clock),
             Intent::Bury(moment) => life::bury(self, &moment),
             Intent::Raised(actor) => life::raise(self, actor),
             Intent::Store(staged) if self.is_in_force(staged.actor, staged.grant) => {
@@ -259,7 +259,7 @@ impl<'a> Sim<'a> {
     #[inline]
     pub(crate) fn take_interest(&mut self, actor: ActorId, interest: Interest) {
         self.state.roster.get_mut(actor).into_iter().for_each(|actor| actor.interest |= interest);
-        if interest.has(Interest::POLLS) {
+        if interest.has(Interest::POLLS | Interest::AUTOMATIC) {
             self.wake(actor, self.state.tick);
         }
     }

@@ -4,13 +4,16 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::abilities::{Buffered, InputState, Progress, Projectile, Run, Shown, Struck, Tell};
+use crate::abilities::{
+    Beats, Binding, Buffered, InputState, Payload, Progress, Projectile, Run, Shown, Spared,
+    Struck, Tell,
+};
 use crate::actions::Delayed;
 use crate::actors::{PerActor, Roster};
 use crate::chance::Tally;
 use crate::cues::{FarCues, FieldValue};
 use crate::damage::{Contribution, HurtWindow};
-use crate::effects::{Diminished, Instance};
+use crate::effects::{Diminished, Instance, Recovery};
 use crate::extensions::Tables;
 use crate::factions::Attitude;
 use crate::formulas::HeldValue;
@@ -18,6 +21,7 @@ use crate::grants::{Follower, Held};
 use crate::items::{Coating, Stored, Worn};
 use crate::loot::Dropped;
 use crate::procs::{Interval, Luck};
+use crate::scores::Score;
 use crate::space::Placement;
 use crate::stats::{Base, Drifting, Modifier, Sheet};
 use crate::tags::HeldTag;
@@ -72,6 +76,8 @@ state! {
     plain {
         tick: Tick,
         seed: u64,
+        /// Whether it only predicts, from views of another world's actors.
+        is_replica: bool,
         /// How many commands and timers have run, counted only if triggers go by them.
         commands: u64,
         /// Each player's own actor, in order of player.
@@ -103,9 +109,11 @@ state! {
         /// What the game has set in place of its archetype's.
         factions: Option<FactionId>,
         attitudes: Attitude,
+        scores: Score,
         fields: FieldValue,
         effects: Instance,
         diminished: Diminished,
+        recoveries: Recovery,
         hurt_windows: HurtWindow,
         ledgers: Contribution,
         /// The actors whose ledgers it is in.
@@ -118,10 +126,14 @@ state! {
         shown: Shown,
         tells: Tell,
         struck: Struck,
+        spared: Spared,
+        beats: Beats,
         buffered: Buffered,
+        bindings: Binding,
         inputs: InputState,
         /// When its player's presses have lately started abilities.
         presses: Tick,
+        payloads: Payload,
         projectiles: Projectile,
         luck: Luck,
         intervals: Interval,

@@ -1,9 +1,10 @@
 //! One tick, in phases. Only the actors that have something due are looked at.
 
 use super::{Sim, View, World, despawn};
-use crate::actions::Intent;
+use crate::actions::{Intent, Signal, SignalKind, Topic};
 use crate::actors::Interest;
-use crate::{ActorId, Host, Tick, abilities, effects, procs, stats, zones};
+use crate::formulas::Cast;
+use crate::{ActorId, ClockId, Host, Tick, abilities, effects, procs, stats, zones};
 
 #[derive(Debug, Default)]
 pub(super) struct Woken {
@@ -45,6 +46,11 @@ impl World {
         each(sim, busy, zones::look);
         each_until_done(sim, busy, procs::fire_next_interval);
         each(sim, busy, abilities::think);
+        for &actor in &*busy {
+            for ability in abilities::automatic(sim.view(), actor) {
+                sim.timer(|sim| abilities::fire_automatic(sim, actor, ability));
+            }
+        }
         each(sim, busy, |sim, actor| {
             if sim.state.lifetimes.get(actor).is_some_and(|ends| ends <= now) {
                 despawn(sim, actor);
@@ -82,13 +88,19 @@ fn resume_delayed(sim: &mut Sim<'_>) -> bool {
     true
 }
 
-/// Runs what is due on the clocks of `actor`, one thing at a time.
-pub(super) fn catch_up(sim: &mut Sim<'_>, actor: ActorId) {
-    if sim.view().exists(actor)
-        && (effects::bite_next(sim, actor) || effects::expire_next(sim, actor))
-    {
-        sim.work.finally(Intent::CatchUp(actor));
+/// Runs what is due on the clocks of `actor`, one thing at a time, and then tells its triggers.
+pub(super) fn catch_up(sim: &mut Sim<'_>, actor: ActorId, clock: ClockId) {
+    if !sim.view().exists(actor) {
+        return;
     }
+    if effects::bite_next(sim, actor) || effects::expire_next(sim, actor) {
+        return sim.work.finally(Intent::CatchUp(actor, clock));
+    }
+    let cast =
+        Cast { amount: sim.view().now_on(actor, Some(clock)).0 as f32, ..Cast::alone(actor) };
+    sim.raise(actor, SignalKind::Clock, |kind| {
+        Signal::new(kind, actor, cast).about(Topic::Clock(clock))
+    });
 }
 
 #[inline]

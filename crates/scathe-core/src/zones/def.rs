@@ -5,7 +5,7 @@ use scathe_data::{Decoder, Id, Inline, Node, Part, Record, Schema};
 use crate::abilities::HitDef;
 use crate::effects::Decode;
 use crate::factions::Relations;
-use crate::formulas::{Captures, Declarations, declaring};
+use crate::formulas::{Borrowed, Captures, Declarations, declaring};
 use crate::space::Shape;
 use crate::{ArchetypeId, CueId, Duration, EffectDef, TagQuery};
 
@@ -39,6 +39,8 @@ pub struct ZoneDef {
     pub(super) archetype: ArchetypeId,
     #[schema(skip)]
     pub(super) captures: Captures,
+    #[schema(skip)]
+    pub(super) borrowed: Borrowed,
 }
 
 /// A zone's id.
@@ -106,8 +108,9 @@ pub(super) struct AuraDef {
 
 impl ZoneDef {
     fn around(node: &Node, cx: &mut Decoder<'_>, decode: Decode<Self>) -> Option<Self> {
+        let borrowed = Borrowed::by(node, cx);
         let (def, captures) = Captures::during(cx, |cx| declaring(node, cx, decode));
-        Some(Self { captures, ..def? })
+        Some(Self { captures, borrowed, ..def? })
     }
 
     fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {

@@ -8,7 +8,7 @@ use super::{Carried, Zone, ZoneId, ZonePhase, watch};
 use crate::actions::Intent;
 use crate::actors::Interest;
 use crate::chance::mix;
-use crate::formulas::{Cast, Frame};
+use crate::formulas::{Cast, Frame, Scope};
 use crate::grants::GrantId;
 use crate::space::Placement;
 use crate::world::{Sim, spawn_placed};
@@ -26,6 +26,8 @@ pub struct Placing {
     pub(crate) means: Option<MeansId>,
     #[serde(skip)]
     aura_of: Option<GrantId>,
+    #[serde(skip)]
+    borrowed: Values,
 }
 
 impl Placing {
@@ -41,7 +43,14 @@ impl Placing {
             values,
             means: None,
             aura_of: None,
+            borrowed: Values::new(),
         }
+    }
+
+    /// A zone of the doer of `scope`, at its level.
+    pub(crate) fn from_scope(zone: ZoneId, point: Vec3, scope: &Scope<'_>) -> Self {
+        let borrowed = scope.rules()[zone].borrowed.take(scope);
+        Self { borrowed, ..Self::new(zone, point).by(scope.agent()).at_level(scope.level()) }
     }
 
     /// Says who owns it.
@@ -78,8 +87,10 @@ pub(crate) fn place(sim: &mut Sim<'_>, placing: &Placing) -> Result<ActorId, Ref
     Refusal::BadNumber.unless(point.is_sane() && placing.facing.is_sane() && level.is_finite())?;
 
     let cast = Cast { this: by, source: by, agent: by, level, ..Cast::NOBODY };
-    let mut values =
-        def.values.complete(&placing.values, &view.scope(&Frame::of(cast).with(&placing.values)));
+    let mut values = placing.values.clone();
+    values.set_all(&placing.borrowed);
+    let declared = def.values.complete(&values, &view.scope(&Frame::of(cast).with(&values)));
+    values.set_all(&declared);
     let given = values.clone();
     let frame = Frame::of(cast).with(&given);
     let scope = view.scope(&frame);
@@ -162,7 +173,11 @@ pub(crate) fn match_auras(sim: &mut Sim<'_>, holder: ActorId) {
         let point = sim.view().position(Some(holder)).unwrap_or_default();
         let placing = Placing {
             aura_of: Some(held.grant),
-            ..Placing::new(def, point).by(holder).at_level(held.level)
+            ..Placing::from_scope(
+                def,
+                point,
+                &sim.view().scope(&held.within(holder, &Frame::of(Cast::alone(holder)))),
+            )
         };
         place(sim, &placing).into_iter().for_each(|zone| {
             sim.state.auras.push(holder, Carried { grant: held.grant, def, zone })

@@ -168,7 +168,7 @@ fn bite(
     let (scope, def) = (view.scope(&frame), &view.rules[hit.0]);
     let is_spared =
         |body| view.state.struck.find(actor, |it| (it.list, it.actor) == (BITTEN, body)).is_some();
-    inside.retain(|body| def.can_reach(&scope, body.actor) && !is_spared(body.actor));
+    inside.retain(|body| def.can_reach(hit.0, &scope, body.actor) && !is_spared(body.actor));
     let done = view.state.struck.rows(actor).iter().filter(|it| it.list == BITTEN).count();
     inside.truncate(def.most(&scope).map_or(usize::MAX, |it| (it as usize).saturating_sub(done)));
     for (index, &contact) in inside.iter().enumerate() {
@@ -176,7 +176,10 @@ fn bite(
         (blow.wielding.means, blow.delivery) = (zone.means, delivery);
         work.strike(blow);
     }
-    inside.iter().for_each(|body| remember(sim, actor, BITTEN, body.actor));
+    inside
+        .iter()
+        .filter(|_| sim.rules[hit.0].is_once())
+        .for_each(|body| remember(sim, actor, BITTEN, body.actor));
     zone.is_hidden &= inside.is_empty();
     !inside.is_empty()
 }

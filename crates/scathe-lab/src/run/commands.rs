@@ -4,7 +4,7 @@ use scathe_core::*;
 
 use super::{Run, Stop};
 use crate::journal::{Refused, What};
-use crate::scenario::{Actor, CommandDef,  HitDef, ItemUseDef, PressDef};
+use crate::scenario::{Actor, CommandDef, HitDef, ItemUseDef, PressDef};
 
 /// `builder`, with `set` applied if there is a value.
 fn with<B, T>(builder: B, value: Option<T>, set: impl FnOnce(B, T) -> B) -> B {
@@ -182,7 +182,12 @@ impl<'s> Run<'s> {
         })
     }
 
-    fn effects(&self, effect: Option<EffectId>, by: Option<Actor>, tag: Option<TagId>) -> Result<EffectFilter, Stop> {
+    fn effects(
+        &self,
+        effect: Option<EffectId>,
+        by: Option<Actor>,
+        tag: Option<TagId>,
+    ) -> Result<EffectFilter, Stop> {
         Ok(match (effect, self.optional(by)?) {
             (Some(effect), None) => EffectFilter::Effect(effect),
             (Some(effect), Some(by)) => EffectFilter::From(effect, by),
@@ -241,15 +246,21 @@ impl<'s> Run<'s> {
                     .with_values(values.values())
                     .into()
             }
-            Def::RemoveEffect { from, stacks, effect, by, tag } => {
-                Command::RemoveEffect { actor: id(from)?, which: self.effects(effect, by, tag)?, stacks }
-            }
-            Def::Shorten { actor, ticks, effect, by, tag } => {
-                Command::Shorten { actor: id(actor)?, which: self.effects(effect, by, tag)?, ticks: ticks.0 }
-            }
-            Def::Lengthen { actor, ticks, effect, by, tag } => {
-                Command::Lengthen { actor: id(actor)?, which: self.effects(effect, by, tag)?, ticks: ticks.0 }
-            }
+            Def::RemoveEffect { from, stacks, effect, by, tag } => Command::RemoveEffect {
+                actor: id(from)?,
+                which: self.effects(effect, by, tag)?,
+                stacks,
+            },
+            Def::Shorten { actor, ticks, effect, by, tag } => Command::Shorten {
+                actor: id(actor)?,
+                which: self.effects(effect, by, tag)?,
+                ticks: ticks.0,
+            },
+            Def::Lengthen { actor, ticks, effect, by, tag } => Command::Lengthen {
+                actor: id(actor)?,
+                which: self.effects(effect, by, tag)?,
+                ticks: ticks.0,
+            },
             Def::AdvanceClock { actor, clock } => {
                 Command::AdvanceClock { actor: id(actor)?, clock }
             }

@@ -60,13 +60,31 @@ pub(crate) enum CommandDef {
     },
     /// Removes some stacks of effects, or all. Write `effect` or `tag`.
     #[schema(check = Self::check_effects)]
-    RemoveEffect { from: Actor, effect: Option<EffectId>, stacks: Option<u16>, by: Option<Actor>, tag: Option<TagId> },
+    RemoveEffect {
+        from: Actor,
+        effect: Option<EffectId>,
+        stacks: Option<u16>,
+        by: Option<Actor>,
+        tag: Option<TagId>,
+    },
     /// Brings the end of effects nearer. Write `effect` or `tag`.
     #[schema(check = Self::check_effects)]
-    Shorten { actor: Actor, ticks: Ticks, effect: Option<EffectId>, by: Option<Actor>, tag: Option<TagId> },
+    Shorten {
+        actor: Actor,
+        ticks: Ticks,
+        effect: Option<EffectId>,
+        by: Option<Actor>,
+        tag: Option<TagId>,
+    },
     /// Puts off the end of effects. Write `effect` or `tag`.
     #[schema(check = Self::check_effects)]
-    Lengthen { actor: Actor, ticks: Ticks, effect: Option<EffectId>, by: Option<Actor>, tag: Option<TagId> },
+    Lengthen {
+        actor: Actor,
+        ticks: Ticks,
+        effect: Option<EffectId>,
+        by: Option<Actor>,
+        tag: Option<TagId>,
+    },
     /// Moves one of an actor's clocks on by a step.
     AdvanceClock { actor: Actor, clock: ClockId },
     /// Lands a hit.
@@ -179,7 +197,9 @@ pub(crate) enum CommandDef {
 
 impl CommandDef {
     fn check_effects(&mut self, node: &Node, cx: &mut Decoder<'_>) {
-        if let Self::RemoveEffect { effect, by, tag, .. } | Self::Shorten { effect, by, tag, .. } | Self::Lengthen { effect, by, tag, .. } = self
+        if let Self::RemoveEffect { effect, by, tag, .. }
+        | Self::Shorten { effect, by, tag, .. }
+        | Self::Lengthen { effect, by, tag, .. } = self
             && !matches!((effect, by, tag), (Some(_), _, None) | (None, None, Some(_)))
         {
             let help = "write `effect`, with `by` if you like, or else `tag`";

@@ -14,7 +14,7 @@ use scathe_data::{Code, Decoder, Diagnostic, Diagnostics, Node, Schema, Source, 
 
 pub(crate) use actor::{ActorDef, Gait, NameDef};
 pub(crate) use amount::Amount;
-pub(crate) use command::{CommandDef,  HitDef, ItemUseDef, PressDef};
+pub(crate) use command::{CommandDef, HitDef, ItemUseDef, PressDef};
 pub(crate) use expectation::{Claim, Expectation};
 pub(crate) use names::{Actor, Label, Names, Place, Wall};
 pub(crate) use pattern::{Pattern, Want};
