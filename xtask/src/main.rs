@@ -3,6 +3,8 @@
 mod bench;
 mod minecraft;
 mod references;
+mod wasm;
+mod web;
 mod workspace;
 
 use std::ffi::OsString;
@@ -23,6 +25,12 @@ const TASKS: &[Task] = &[
         name: "references",
         about: "Checks the `scathe` command against the files in ../shared",
         run: references::run,
+    },
+    Task { name: "wasm", about: "Builds the JavaScript package in target/js", run: wasm::run },
+    Task {
+        name: "web",
+        about: "Builds the playground, and serves it unless --build",
+        run: web::run,
     },
 ];
 

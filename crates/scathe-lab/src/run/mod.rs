@@ -30,6 +30,7 @@ pub const MAX_HAPPENINGS: usize = 1_000_000;
 pub struct Options {
     seed: Option<u64>,
     until: Option<Tick>,
+    hashes: bool,
 }
 
 impl Options {
@@ -49,12 +50,20 @@ impl Options {
     pub fn until(self, tick: impl Into<Option<Tick>>) -> Self {
         Self { until: tick.into(), ..self }
     }
+
+    /// Whether to keep [`Run::tick_hashes`].
+    #[must_use]
+    pub fn hashes(self, hashes: bool) -> Self {
+        Self { hashes, ..self }
+    }
 }
 
 /// A scenario that has been played: where it ended, what happened, and what failed.
 pub struct Run<'s> {
     scenario: &'s Scenario,
     until: Option<Tick>,
+    /// The hash as each past tick ended, if those are kept.
+    hashes: Option<Vec<u64>>,
     world: World,
     arena: Arena,
     cast: Cast,
@@ -103,6 +112,7 @@ impl<'s> Run<'s> {
         let mut run = Self {
             scenario,
             until: options.until,
+            hashes: options.hashes.then(Vec::new),
             world: World::new(rules, options.seed.unwrap_or(def.seed)),
             arena: Arena::new(rules),
             cast: Cast::new(names.actors.len()),
@@ -152,6 +162,11 @@ impl<'s> Run<'s> {
     /// A hash of the world and the arena as they ended, which is the same on every machine.
     pub fn hash(&self) -> u64 {
         xxhash_rust::xxh3::xxh3_64_with_seed(&self.arena.hash().to_le_bytes(), self.world.hash())
+    }
+
+    /// [`Run::hash`] as each tick ended, from tick 0 to the last, if the options asked for that.
+    pub fn tick_hashes(&self) -> impl Iterator<Item = u64> {
+        self.hashes.iter().flat_map(|past| past.iter().copied().chain([self.hash()]))
     }
 
     /// Every actor that there has been, with what the log calls it.

@@ -60,6 +60,10 @@ impl<'s> Run<'s> {
         if self.until.is_some_and(|until| self.world.tick() >= until) {
             return Err(Stop::End);
         }
+        if let Some(mut hashes) = self.hashes.take() {
+            hashes.push(self.hash());
+            self.hashes = Some(hashes);
+        }
         self.steer_fighters()?;
         self.arena.step(&mut self.world);
         self.record();

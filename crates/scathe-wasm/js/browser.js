@@ -1,0 +1,6 @@
+// @ts-expect-error: the package's types leave its loaders out.
+import init from "./scathe.js";
+
+await init();
+
+export * from "./scathe.js";

@@ -1,0 +1,18 @@
+//! Scathe as a JavaScript package. `cargo xtask wasm` builds it, and `docs/javascript.md` is its guide.
+//!
+//! Values cross as JSON, with content ids as keys. Their TypeScript types are derived from the Rust
+//! ones when the package is built, so the doc comments here are what a JavaScript user reads.
+
+mod actor;
+mod command;
+mod json;
+mod packs;
+mod rules;
+mod scenario;
+mod schema;
+mod space;
+mod ts;
+mod world;
+
+pub use rules::{Rules, check};
+pub use world::{World, value_in};
