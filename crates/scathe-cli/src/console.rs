@@ -83,10 +83,15 @@ impl<'a> Console<'a> {
         }
     }
 
+    /// Prints a result that is the same in every format.
+    pub(crate) fn print(&mut self, line: impl Display) {
+        self.write(|out| writeln!(out, "{line}"));
+    }
+
     /// Prints a line of the result, if the format is text.
     pub(crate) fn line(&mut self, line: impl Display) {
         if !self.is_json() {
-            self.write(|out| writeln!(out, "{line}"));
+            self.print(line);
         }
     }
 

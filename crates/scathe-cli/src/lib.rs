@@ -16,6 +16,7 @@ mod loot;
 mod named;
 mod new;
 mod run;
+mod study;
 mod test;
 mod why;
 
@@ -48,6 +49,16 @@ enum Command {
     Run(run::Arguments),
     /// Run every scenario of packs
     Test(test::Arguments),
+    /// Play a scenario on many seeds, and report what comes of them
+    Sim(study::sim::Arguments),
+    /// Play two scenarios, loadouts or versions of a pack on the same seeds
+    Compare(study::compare::Arguments),
+    /// Find what each of an actor's stats is worth
+    Weights(study::weights::Arguments),
+    /// Play a scenario with each of several values in its content
+    Sweep(study::sweep::Arguments),
+    /// Report a job that was played in shards
+    Merge(study::merge::Arguments),
     /// Print the value of a formula
     Eval(eval::Arguments),
     /// Show how a stat or a hit in a scenario came to its number
@@ -89,6 +100,11 @@ pub fn run(
         Command::Check(arguments) => check::run(&arguments, extensions, &mut console),
         Command::Run(arguments) => run::run(&arguments, extensions, &mut console),
         Command::Test(arguments) => test::run(&arguments, extensions, &mut console),
+        Command::Sim(arguments) => study::sim::run(&arguments, extensions, &mut console),
+        Command::Compare(arguments) => study::compare::run(&arguments, extensions, &mut console),
+        Command::Weights(arguments) => study::weights::run(&arguments, extensions, &mut console),
+        Command::Sweep(arguments) => study::sweep::run(&arguments, extensions, &mut console),
+        Command::Merge(arguments) => study::merge::run(&arguments, &mut console),
         Command::Eval(arguments) => eval::run(&arguments, extensions, &mut console),
         Command::Explain(arguments) => explain::run(&arguments, extensions, &mut console),
         Command::Why(arguments) => why::run(&arguments, extensions, &mut console),

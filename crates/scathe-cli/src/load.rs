@@ -7,6 +7,7 @@ use scathe::lab::{Options, Run, Scenario};
 use scathe::{ActorId, Diagnostic, Diagnostics, Extensions, Pack, Rules, Tick};
 
 use crate::console::{Console, Failure};
+use crate::study::Edits;
 
 /// Refuses a path that is not a folder.
 pub(crate) fn require_folder(path: &Path) -> Result<(), Failure> {
@@ -63,6 +64,8 @@ pub(crate) struct Playing {
     /// The scenario's file. Its pack is the nearest folder above it that has a pack.ron
     scenario: PathBuf,
     #[command(flatten)]
+    edits: Edits,
+    #[command(flatten)]
     pub moment: Moment,
 }
 
@@ -82,13 +85,17 @@ impl Playing {
         extensions: &Extensions,
         console: &mut Console<'_>,
     ) -> Result<Scenario, Failure> {
-        scenario(&self.scenario, extensions, console)
+        self.edits.scenario(&self.scenario, extensions, console)
     }
 }
 
 impl Moment {
+    pub(crate) fn options(&self) -> Options {
+        Options::new().seed(self.seed).until(self.tick.map(Tick))
+    }
+
     pub(crate) fn play<'s>(&self, scenario: &'s Scenario) -> Run<'s> {
-        scenario.run_with(Options::new().seed(self.seed).until(self.tick.map(Tick)))
+        scenario.run_with(self.options())
     }
 
     /// Plays a scenario in order to look into it, which failed expectations do not prevent.
@@ -113,6 +120,12 @@ pub(crate) fn scenario(
     extensions: &Extensions,
     console: &mut Console<'_>,
 ) -> Result<Scenario, Failure> {
+    let (source, folder) = source(file)?;
+    Ok(Scenario::read(&rules(&folder, extensions, console)?, &source)?)
+}
+
+/// A scenario's text, and its pack's folder.
+pub(crate) fn source(file: &Path) -> Result<(Source, PathBuf), Failure> {
     let shown = file.display().to_string();
     if file.is_dir() {
         return Err(Failure::Misuse(format!("`{shown}` is a folder; give one scenario's file")));
@@ -123,7 +136,7 @@ pub(crate) fn scenario(
         Diagnostic::error(Code::Pack, &Span::of_file(&shown), "this scenario is in no pack")
             .help("put it under the `scenarios` folder of a pack")
     })?;
-    Ok(Scenario::read(&rules(&folder, extensions, console)?, &source)?)
+    Ok((source, folder))
 }
 
 /// The nearest folder above `file` with a manifest, spelt as `file` is where that can be done.

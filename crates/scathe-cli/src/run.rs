@@ -1,11 +1,14 @@
 //! `scathe run`: plays a scenario and prints its combat log.
 
+use std::path::PathBuf;
+
 use scathe::lab::{Happening, Run};
 use scathe::{Diagnostics, Extensions};
 use serde::Serialize;
 
 use crate::console::{Console, Outcome, Status};
 use crate::load::Playing;
+use crate::study::save;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -14,6 +17,9 @@ pub(crate) struct Arguments {
     /// Also print costs, cooldowns, cues, procs that did not fire and other routine lines
     #[arg(long)]
     all: bool,
+    /// Also write the fight to this file, as a page with its timeline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -42,6 +48,9 @@ pub(crate) fn run(
         console.line(format_args!("hash {hash}"));
     }
     console.report(&run.diagnostics());
+    if let Some(path) = &arguments.html {
+        save(path, &scenario.html(arguments.playing.moment.options()))?;
+    }
     Ok(Status::of(run.passed()))
 }
 

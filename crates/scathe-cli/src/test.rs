@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use scathe::data::{Code, Span};
-use scathe::{Diagnostic, Extensions};
+use scathe::{Diagnostic, Diagnostics, Extensions};
 use serde::Serialize;
 
 use crate::console::{Console, Outcome, Status};
 use crate::load;
+use crate::study::check_balance;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -42,12 +43,13 @@ pub(crate) fn run(
         all_load &= !checked.faults.has_errors();
         report.add(&checked.faults, console);
         for (file, read) in checked.scenarios {
-            let (passed, faults) = match &read {
+            let (passed, faults) = match read {
                 Ok(scenario) => {
-                    let run = scenario.run();
-                    (run.passed(), run.diagnostics())
+                    let own = scenario.run().diagnostics();
+                    let all: Diagnostics = own.into_iter().chain(check_balance(scenario)).collect();
+                    (!all.has_errors(), all)
                 }
-                Err(faults) => (false, faults.clone()),
+                Err(faults) => (false, faults),
             };
             console.line(format_args!("{} {file}", if passed { "ok  " } else { "FAIL" }));
             report.add(&faults, console);

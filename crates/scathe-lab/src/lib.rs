@@ -1,4 +1,5 @@
 //! Scenarios: scripted fights on the arena, which test content and print a combat log.
+//! A [`Study`] plays one on many seeds, for balance.
 //!
 //! ```
 //! use scathe_core::data::Source;
@@ -21,10 +22,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod journal;
+mod report;
 mod run;
 mod scenario;
+mod watch;
 
+pub use batch::{Draft, MAX_RUNS, MAX_VARIANTS, Shard, Slice, Study, StudyError, Tallies, Trial};
 pub use journal::{Happening, Line, Wording};
+pub use report::Report;
 pub use run::{MAX_HAPPENINGS, Options, Run};
 pub use scenario::{MAX_NAMES, MAX_STEPS, MAX_TICKS, Scenario};

@@ -107,7 +107,7 @@ impl Entry {
 }
 
 /// The key of the record that a cause names. What is written inside another has that one's key.
-pub(super) fn cause_key(cause: Cause, rules: &Rules) -> Option<&str> {
+pub(crate) fn cause_key(cause: Cause, rules: &Rules) -> Option<&str> {
     let key = match cause {
         Cause::Effect(id) | Cause::Hook(Origin::Effect(id)) => rules.key(id),
         Cause::Ability(id) | Cause::Hook(Origin::Passive(id)) => rules.key(id),

@@ -12,7 +12,7 @@ use scathe_core::{
 use scathe_data::Span;
 
 pub use fields::Happening;
-pub(crate) use fields::{Datum, Fields, instance_fields, ledger_fields};
+pub(crate) use fields::{Datum, Fields, cause_key, instance_fields, ledger_fields};
 pub(crate) use kinds::{EFFECT_APPLIED, HIT, Holds, INSTANCE, KINDS, Kind, LEDGER_ROW, Registry};
 pub use log::Line;
 pub(crate) use log::line;

@@ -122,7 +122,7 @@ impl<'a> Wording<'a> {
     }
 
     /// Whether an effect is only a cost or a cooldown.
-    pub(super) fn is_payment(&self, effect: EffectId) -> bool {
+    pub(crate) fn is_payment(&self, effect: EffectId) -> bool {
         let mut abilities = self.rules.declared::<AbilityDef>().map(|(id, _)| &self.rules[id]);
         let path = self.record_in_full(effect).split_once('#').map_or("", |(_, path)| path);
         path.split('.').any(|field| field.ends_with("cooldown") || field == "costs")

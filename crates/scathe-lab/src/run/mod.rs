@@ -9,6 +9,7 @@ mod recording;
 mod script;
 mod spawning;
 mod staging;
+mod watching;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,6 +21,7 @@ pub(crate) use cast::Cast;
 
 use crate::journal::{self, Entry};
 use crate::scenario::Gait;
+use crate::watch::Watcher;
 use crate::{Happening, Line, Scenario, Wording};
 
 /// The most happenings and attempts that a run keeps. One that has more is stopped.
@@ -28,7 +30,7 @@ pub const MAX_HAPPENINGS: usize = 1_000_000;
 /// How to play a scenario.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
-    seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
     until: Option<Tick>,
     hashes: bool,
 }
@@ -77,6 +79,9 @@ pub struct Run<'s> {
     warnings: Vec<(ActorId, Telegraph)>,
     hands: BTreeMap<ActorId, Hand>,
     journal: Vec<Entry>,
+    /// If not, it holds only the present tick's entries, and no refusals by content.
+    keeps_journal: bool,
+    watcher: Option<&'s mut (dyn Watcher + 'static)>,
     /// Where in the journal the latest `Mark` stands.
     mark: usize,
     /// How many events the present world has given.
@@ -108,8 +113,12 @@ enum Stop {
 
 impl<'s> Run<'s> {
     pub(crate) fn play(scenario: &'s Scenario, options: Options) -> Self {
+        Self::new(scenario, options).play_through()
+    }
+
+    fn new(scenario: &'s Scenario, options: Options) -> Self {
         let Scenario { rules, names, def, span } = scenario;
-        let mut run = Self {
+        Self {
             scenario,
             until: options.until,
             hashes: options.hashes.then(Vec::new),
@@ -123,6 +132,8 @@ impl<'s> Run<'s> {
             warnings: Vec::new(),
             hands: BTreeMap::new(),
             journal: Vec::new(),
+            keeps_journal: true,
+            watcher: None,
             mark: 0,
             events_taken: 0,
             attempts: Vec::new(),
@@ -130,13 +141,17 @@ impl<'s> Run<'s> {
             step: span,
             faults: Vec::new(),
             uncounted_cut: None,
-        };
-        run.start_recording();
-        if let Err(Stop::Fault(fault)) = run.set_stage().and_then(|()| run.perform(&def.script)) {
-            run.faults.push(fault);
         }
-        run.faults.extend(run.uncounted_cut.take());
-        run
+    }
+
+    fn play_through(mut self) -> Self {
+        let script = &self.scenario.def.script;
+        self.start_recording();
+        if let Err(Stop::Fault(fault)) = self.set_stage().and_then(|()| self.perform(script)) {
+            self.faults.push(fault);
+        }
+        self.faults.extend(self.uncounted_cut.take());
+        self
     }
 
     /// Whether every expectation held and every step could be run.

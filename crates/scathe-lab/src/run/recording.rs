@@ -11,8 +11,10 @@ use crate::journal::{Detail, Entry, Refused, What};
 impl Run<'_> {
     /// Has a new world and arena keep all that the journal needs.
     pub(super) fn start_recording(&mut self) {
-        self.world.start_tracing();
-        self.arena.keep_requests();
+        if self.keeps_journal {
+            self.world.start_tracing();
+            self.arena.keep_requests();
+        }
         self.events_taken = 0;
     }
 
@@ -42,6 +44,7 @@ impl Run<'_> {
             self.note(request.cause, What::Request(request));
         }
         self.record_health(start);
+        self.tell(|watcher, run| watcher.hear(run, &run.journal[start..]));
 
         for trace in traces {
             let latest = self.traces.entry(trace.report.target).or_default();

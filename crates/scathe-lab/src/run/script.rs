@@ -64,6 +64,7 @@ impl<'s> Run<'s> {
             hashes.push(self.hash());
             self.hashes = Some(hashes);
         }
+        self.show_tick();
         self.steer_fighters()?;
         self.arena.step(&mut self.world);
         self.record();

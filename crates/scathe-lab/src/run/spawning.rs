@@ -77,6 +77,9 @@ impl<'s> Run<'s> {
         for (stat, value) in bases {
             self.world.run(Command::SetBase { actor, stat, value: Some(value) }, &self.arena)?;
         }
+        if let Some((stat, value)) = def.bonus {
+            self.world.add_modifier(actor, stat, ModOp::Flat, value, &self.arena)?;
+        }
         for stat in full {
             let after = self.world.actor(actor)?;
             let value = after.maximum(stat)?;

@@ -40,6 +40,9 @@ pub(crate) struct ActorDef {
     speed: Option<Formula>,
     /// How far from its enemy it keeps as a fighter.
     range: Option<Range>,
+    /// A flat bonus to a stat that is being weighed.
+    #[schema(skip)]
+    pub bonus: Option<(StatId, f32)>,
     #[schema(skip)]
     pub span: Option<Span>,
 }

@@ -2,6 +2,7 @@
 
 mod actor;
 mod amount;
+mod balance;
 mod command;
 mod expectation;
 mod names;
@@ -9,11 +10,12 @@ mod pattern;
 mod staging;
 mod step;
 
-use scathe_core::{Extensions, Pack, Rules};
-use scathe_data::{Code, Decoder, Diagnostic, Diagnostics, Node, Schema, Source, Span};
+use scathe_core::{Extensions, Formula, Pack, Rules};
+use scathe_data::{Code, Decoder, Diagnostic, Diagnostics, Map, Node, Schema, Source, Span};
 
 pub(crate) use actor::{ActorDef, Gait, NameDef};
 pub(crate) use amount::Amount;
+pub(crate) use balance::BalanceDef;
 pub(crate) use command::{CommandDef, HitDef, ItemUseDef, PressDef};
 pub(crate) use expectation::{Claim, Expectation};
 pub(crate) use names::{Actor, Label, Names, Place, Wall};
@@ -21,6 +23,7 @@ pub(crate) use pattern::{Pattern, Want};
 pub(crate) use staging::{PermitDef, Staging, WallDef};
 pub(crate) use step::{Flow, Step, StepKind, Ticks};
 
+use crate::watch::families;
 use crate::{Options, Run};
 
 /// The most ticks that a scenario may wait for, with every timeout counted in full.
@@ -55,6 +58,10 @@ pub(crate) struct ScenarioDef {
     /// Run in order.
     #[schema(required)]
     pub script: Vec<Step>,
+    /// Numbers of its own to measure at the end of each run.
+    pub measures: Map<String, Formula>,
+    /// Thresholds on many runs together.
+    pub balance: Option<BalanceDef>,
 }
 
 impl ScenarioDef {
@@ -67,9 +74,15 @@ impl ScenarioDef {
         decode(node, cx)
     }
 
-    fn check(&mut self, _: &Node, cx: &mut Decoder<'_>) {
+    fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
         actor::check_cast(&self.actors, cx);
         step::check_length(&self.script, cx);
+        balance::check_own_measures(&self.measures, node.at("measures"), &families([]), cx);
+        if let Some(balance) = &mut self.balance {
+            let cast = cx.shared::<Names>().actors.clone();
+            let families = families(self.measures.iter().map(|(name, _)| name.as_str()));
+            balance.link(node.at("balance"), &cast, &families, cx);
+        }
     }
 }
 

@@ -1,0 +1,45 @@
+//! Where a report goes.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use scathe::lab::Report;
+
+use crate::console::{Console, Failure, Outcome, Status};
+
+#[derive(clap::Args)]
+pub(super) struct Outputs {
+    /// Also write the report to this file, as a page with charts
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Also write every measure to this file, for a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+}
+
+impl Outputs {
+    /// Finds a file that cannot be written before the runs are played. It empties none.
+    pub(super) fn check(&self) -> Result<(), Failure> {
+        self.html.iter().chain(&self.csv).try_for_each(|path| {
+            let opened = File::options().create(true).append(true).open(path);
+            opened.map(drop).map_err(|error| unwritable(path, &error))
+        })
+    }
+
+    pub(super) fn give(&self, report: &Report, console: &mut Console<'_>) -> Outcome {
+        console.line(report);
+        console.json(report);
+        self.html.iter().try_for_each(|path| save(path, &report.html()))?;
+        self.csv.iter().try_for_each(|path| save(path, &report.csv()))?;
+        Ok(Status::Success)
+    }
+}
+
+pub(crate) fn save(path: &Path, text: &str) -> Result<(), Failure> {
+    fs::write(path, text).map_err(|error| unwritable(path, &error))
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Failure {
+    Failure::Misuse(format!("cannot write `{}`: {error}", path.display()))
+}

@@ -1,0 +1,25 @@
+//! Watching a fight as it is played, to measure it or to draw it.
+
+mod measures;
+mod meter;
+mod roster;
+mod timeline;
+
+pub(crate) use measures::{families, sample_of};
+
+pub(crate) use timeline::{Lane, Timeline};
+
+use crate::Run;
+use crate::journal::Entry;
+
+/// Sees a run go by, so that its journal need not be kept.
+pub(crate) trait Watcher: Send + Sync {
+    /// These have just happened.
+    fn hear(&mut self, run: &Run<'_>, entries: &[Entry]);
+
+    /// A tick is about to pass with the world as it is.
+    fn pass_tick(&mut self, run: &Run<'_>);
+
+    /// The run is over.
+    fn finish(&mut self, run: &Run<'_>);
+}
