@@ -1,5 +1,6 @@
 //! Tests of the `scathe` command, as its users call it.
 
+mod balance;
 mod checking;
 mod inspecting;
 mod loot;

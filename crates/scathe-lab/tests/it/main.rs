@@ -5,4 +5,5 @@ mod fighters;
 mod log;
 mod reading;
 mod steps;
+mod studies;
 mod yard;
