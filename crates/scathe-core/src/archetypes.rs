@@ -103,6 +103,14 @@ impl ArchetypeDef {
                 );
             }
         }
+        if self.body.invulnerable && cx.record(self.body.pipeline).is_some_and(|it| !it.has_gate())
+        {
+            cx.invalid(
+                node.at("body"),
+                "its pipeline does not ask whether it is invulnerable",
+                "give that the stage `Gate`",
+            );
+        }
         for (slot, stack) in self.loadout.iter() {
             stack.check_fits(*slot, node.at("loadout"), cx);
         }

@@ -164,6 +164,22 @@ impl View<'_> {
         }
     }
 
+    /// The same for what a player may have left behind, which spares their party.
+    pub(crate) fn passes_for(
+        &self,
+        doer: Option<ActorId>,
+        credit: Option<Credit>,
+        target: ActorId,
+        filter: Relations,
+    ) -> bool {
+        let doer = self.present(doer).or_else(|| self.credited(credit?));
+        let players = credit.and_then(Credit::player).zip(self.credit(target).player());
+        match players.filter(|&(own, other)| doer.is_none() && self.are_partners(own, other)) {
+            Some(_) => filter.has(Relation::Friendly),
+            None => self.passes(doer, target, filter),
+        }
+    }
+
     /// Whether `doer` can single `target` out. Anybody can themselves.
     #[inline]
     pub(crate) fn can_target(&self, doer: Option<ActorId>, target: ActorId) -> bool {

@@ -34,6 +34,7 @@ mod factions;
 mod formulas;
 mod grants;
 mod items;
+mod keeping;
 mod loot;
 mod procs;
 mod rules;
@@ -47,7 +48,7 @@ mod zones;
 
 /// The content layer, for crates that declare records or read files of their own.
 pub use scathe_data as data;
-pub use scathe_data::{Diagnostic, Diagnostics, Id, Pack, Schema};
+pub use scathe_data::{Diagnostic, Diagnostics, Id, Missing, Pack, Schema};
 /// Arithmetic that gives the same bits on every machine, for hosts and extensions.
 pub use scathe_expr::math;
 
@@ -80,6 +81,10 @@ pub use items::{
     EnchantmentDef, EnchantmentId, ItemDef, ItemId, ItemResourceDef, ItemResourceId, ItemStack,
     ItemUse, MeansDef, MeansId, MeansUse, NoteDef, NoteId, SetDef, SetId, SlotDef, SlotId,
 };
+pub use keeping::{
+    ActorView, Detail, Difference, Divergence, LoadError, Playback, Replay, ReplayError,
+    SAVE_FORMAT, SaveFormat, Sight, Snapshot,
+};
 pub use loot::{DropLook, ItemDrop, LootRoll, LootTableDef, LootTableId};
 pub use procs::{ProcDef, ProcId};
 pub use rules::{Rules, UnknownKey};
@@ -92,7 +97,7 @@ pub use stats::{BaseOrigin, Breakdown, BreakdownLine, ModOp, Standing, StatDef, 
 pub use tags::{TagDef, TagId, TagQuery};
 pub use time::{ClockDef, ClockId, Duration, Tick, Timer};
 pub use world::{
-    ActorRecord, ActorRef, Attempt, Cause, Command, Described, Event, EventKind, LoadError,
-    Outcome, Refusal, SAVE_FORMAT, Snapshot, Spawn, StatChange, Tooltip, Why, World,
+    ActorRecord, ActorRef, Attempt, Cause, Command, Described, Event, EventKind, Outcome, Refusal,
+    Spawn, StatChange, Tooltip, Why, World,
 };
 pub use zones::{Placing, ZoneDef, ZoneId, ZoneInstance, ZonePhase};

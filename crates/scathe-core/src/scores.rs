@@ -37,7 +37,7 @@ impl Record for ScoreDef {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Score {
     score: ScoreId,
-    of: ActorId,
+    pub of: ActorId,
     value: f32,
     since: Tick,
     decay_per_tick: f32,

@@ -1,5 +1,6 @@
 //! Decoded records, ready to be indexed by id.
 
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 use crate::record::AnyRecord;
@@ -38,7 +39,7 @@ impl Content {
 #[derive(Debug)]
 pub struct Registry<T> {
     records: Vec<T>,
-    stamp: u32,
+    stamp: NonZeroU32,
 }
 
 impl<T> Registry<T> {
@@ -82,7 +83,7 @@ impl<T> IntoIterator for Registry<T> {
 
 impl<T> Default for Registry<T> {
     fn default() -> Self {
-        Self { records: Vec::new(), stamp: 0 }
+        Self { records: Vec::new(), stamp: NonZeroU32::MAX }
     }
 }
 

@@ -5,9 +5,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use std::num::NonZeroU32;
 
-use crate::keys::NAMING;
 use crate::{Decoder, Node, Record, Schema, Shape, Value};
 
 /// A record of type `T` in one loaded content. Content writes it as the record's key.
@@ -16,12 +15,15 @@ use crate::{Decoder, Node, Record, Schema, Shape, Value};
 /// It serialises as two numbers, or as its key inside [`Keys::by_name`](crate::Keys::by_name).
 pub struct Id<T> {
     pub(crate) index: u32,
-    pub(crate) stamp: u32,
+    pub(crate) stamp: NonZeroU32,
     kind: PhantomData<fn() -> T>,
 }
 
 impl<T> Id<T> {
-    pub(crate) fn new(index: usize, stamp: u32) -> Self {
+    /// An id that names no record of any content.
+    pub const NONE: Self = Self { index: u32::MAX, stamp: NonZeroU32::MAX, kind: PhantomData };
+
+    pub(crate) fn new(index: usize, stamp: NonZeroU32) -> Self {
         Self { index: index as u32, stamp, kind: PhantomData }
     }
 
@@ -72,29 +74,6 @@ impl<T> Hash for Id<T> {
 impl<T: Record> fmt::Debug for Id<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}#{}", T::REGISTRY, self.index)
-    }
-}
-
-impl<T: Record> Serialize for Id<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if !NAMING.is_set() {
-            return (self.index, self.stamp).serialize(serializer);
-        }
-        NAMING.with(|keys| match keys.key(*self) {
-            Some(key) => serializer.serialize_str(key),
-            None => Err(ser::Error::custom(format!("this {} is from other content", T::NOUN))),
-        })
-    }
-}
-
-impl<'de, T: Record> Deserialize<'de> for Id<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if !NAMING.is_set() {
-            let (index, stamp) = Deserialize::deserialize(deserializer)?;
-            return Ok(Self { index, stamp, kind: PhantomData });
-        }
-        let key = String::deserialize(deserializer)?;
-        NAMING.with(|keys| keys.id_or_note(&key)).map_err(de::Error::custom)
     }
 }
 

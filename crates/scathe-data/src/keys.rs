@@ -1,22 +1,12 @@
 //! Keys, their dense ids, and the redirects that keep old keys working.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{Id, Record};
-
-scoped_tls::scoped_thread_local! {
-    /// Serde has no way to pass context to a value, so the keys travel beside the call.
-    pub(crate) static NAMING: Keys
-}
-
-thread_local! {
-    /// Why the last id could not be read by name. Compact formats drop custom error messages.
-    static UNKNOWN: RefCell<Option<String>> = const { RefCell::new(None) };
-}
 
 /// Every key of one loaded content, by registry.
 #[derive(Clone, Debug, Default)]
@@ -28,14 +18,14 @@ pub struct Keys {
 #[derive(Clone, Debug)]
 pub(crate) struct KeyTable {
     pub registry: &'static str,
-    pub stamp: u32,
+    pub stamp: NonZeroU32,
     pub keys: Vec<String>,
     indices: BTreeMap<String, usize>,
 }
 
 impl KeyTable {
     pub(crate) fn new(registry: &'static str, content_hash: u64) -> Self {
-        let stamp = xxh3_64_with_seed(registry.as_bytes(), content_hash) as u32;
+        let stamp = NonZeroU32::MIN | xxh3_64_with_seed(registry.as_bytes(), content_hash) as u32;
         Self { registry, stamp, keys: Vec::new(), indices: BTreeMap::new() }
     }
 
@@ -70,25 +60,6 @@ impl Keys {
     /// `key` with its namespace replaced, if that namespace is redirected.
     pub fn canonical<'a>(&self, key: &'a str) -> Cow<'a, str> {
         self.redirects.namespace(key)
-    }
-
-    /// Runs `work` with every [`Id`] serialised as its key, and read back from one.
-    pub fn by_name<R>(&self, work: impl FnOnce() -> R) -> R {
-        UNKNOWN.take();
-        NAMING.set(self, work)
-    }
-
-    /// Which key was unknown, if that is why reading failed in the latest [`Keys::by_name`].
-    pub fn unknown_name() -> Option<String> {
-        UNKNOWN.take()
-    }
-
-    pub(crate) fn id_or_note<T: Record>(&self, key: &str) -> Result<Id<T>, String> {
-        self.id(key).ok_or_else(|| {
-            let message = format!("no {} is called `{key}`", T::NOUN);
-            UNKNOWN.set(Some(message.clone()));
-            message
-        })
     }
 
     pub(crate) fn position<T: Record>(&self) -> Option<usize> {

@@ -254,6 +254,7 @@ fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
     (run.releases, run.rewind) =
         (release_tick(now, request.hold), request.rewind.min(rules.settings().max_rewind()));
 
+    run.procs = sim.work.lineage.procs;
     sim.state.hold_values(actor, run.grant, &values);
     sim.take_interest(actor, Interest::WATCHES);
     sim.emit(EventKind::AbilityStarted { actor, ability, target, key });

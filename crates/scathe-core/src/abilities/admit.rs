@@ -262,8 +262,11 @@ impl<'a> View<'a> {
                     .ok_or(Refusal::NoPoint)?;
                 range.as_ref().map_or(Ok(()), |range| within(range, Some(point)))
             }
-            Targeting::Target { range, relation, requires_sight } => {
-                let target = request.target.ok_or(Refusal::NoTarget)?;
+            Targeting::Target { range, relation, requires_sight, includes_dead } => {
+                let target = request
+                    .target
+                    .filter(|&it| *includes_dead || self.is_alive(it))
+                    .ok_or(Refusal::NoTarget)?;
                 within(range, self.position(Some(target)))?;
                 Refusal::WrongRelation.unless(self.regards(actor, target, *relation))?;
                 Refusal::Untargetable.unless(self.can_target(Some(actor), target))?;

@@ -3,13 +3,13 @@
 use scathe_data::{Id, Inline, Record, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::actions::Actions;
+use crate::actions::{Actions, Signal, SignalKind};
 use crate::damage::{self, DamageSpec};
 use crate::factions::Relations;
 use crate::formulas::{Cast, Moment, Number, Scope, ValueKey};
 use crate::grants::GrantId;
 use crate::stats::Fold;
-use crate::world::Sim;
+use crate::world::{Sim, View};
 use crate::{
     ActorId, Application, Contact, Cue, CueId, Delivery, Duration, EffectDef, MeansId, SlotId,
     TagQuery, Tick, Verdict, items,
@@ -36,6 +36,8 @@ pub(crate) struct HitDef {
     pub(super) max_targets: Option<Number>,
     /// Lets it reach one body again after this long, and no sooner, whatever carries it for one doer.
     rehit: Option<Duration>,
+    /// Whether walls hide bodies from it, as they always do from a trace or a projectile.
+    requires_sight: bool,
     /// Whether it can reach its own doer.
     includes_self: bool,
     /// Whether it can reach corpses.
@@ -68,14 +70,17 @@ impl HitDef {
     /// Whether it, which is `id`, can reach `actor` on behalf of the doer of `scope`.
     pub(crate) fn can_reach(&self, id: Id<Self>, scope: &Scope<'_>, actor: ActorId) -> bool {
         let (view, cast) = (scope.view, &scope.frame.cast);
-        let is_own =
-            cast.agent == Some(actor) || (view.is_placed(actor) && view.owner(actor) == cast.agent);
+        let is_own = cast.agent == Some(actor)
+            || (view.is_placed(actor) && view.owner(actor) == cast.agent)
+            || cast.agent.is_some_and(|it| view.is_placed(it) && view.owner(it) == Some(actor));
+        let is_seen = || view.is_in_sight(view.position(cast.direct.or(cast.agent)), actor);
         cast.direct != Some(actor)
             && (self.includes_self || !is_own)
             && (self.includes_dead || view.is_alive(actor))
             && view.passes(scope.agent().or(cast.direct), actor, self.filter)
             && self.tags.as_ref().is_none_or(|tags| view.matches(actor, tags))
             && !self.is_spared(id, scope, actor)
+            && (!self.requires_sight || is_seen())
     }
 
     pub(crate) fn most(&self, scope: &Scope<'_>) -> Option<f32> {
@@ -113,7 +118,6 @@ pub(crate) struct Blow {
     def: Id<HitDef>,
     moment: Moment,
     contact: Contact,
-    pub wielding: Wielding,
     pub damage: Fold,
     pub delivery: Delivery,
 }
@@ -129,20 +133,13 @@ impl Blow {
         };
         moment.values.set(ValueKey::DISTANCE, contact.distance);
         moment.values.set(ValueKey::INDEX, index as f32);
-        Self {
-            def,
-            moment,
-            contact,
-            wielding: Wielding::default(),
-            damage: Fold::EMPTY,
-            delivery: Delivery::Direct,
-        }
+        Self { def, moment, contact, damage: Fold::EMPTY, delivery: Delivery::Direct }
     }
 }
 
 pub(crate) fn land_blow(sim: &mut Sim<'_>, blow: &Blow) {
     let (def, frame, victim) = (&sim.rules[blow.def], blow.moment.frame(), blow.contact.actor);
-    let coated = sim.view().present(frame.cast.agent).zip(blow.wielding.slot);
+    let coated = sim.view().present(frame.cast.agent).zip(frame.cast.slot);
     if !sim.view().exists(victim) || def.is_spared(blow.def, &sim.view().scope(&frame), victim) {
         return;
     }
@@ -156,7 +153,9 @@ pub(crate) fn land_blow(sim: &mut Sim<'_>, blow: &Blow) {
     if let Some(spec) = &def.damage {
         let view = sim.view();
         let mut hit = spec.hit(victim, &view.scope(&frame));
-        (hit.amount, hit.means) = (blow.damage.over(hit.amount), blow.wielding.means);
+        hit.amount = blow.damage.over(hit.amount);
+        let factor = Fold { flat: 0.0, last: 0.0, replaced: None, ..blow.damage };
+        hit.elements.iter_mut().for_each(|(_, amount)| *amount = factor.over(*amount));
         (hit.point, hit.region, hit.critical) =
             (blow.contact.point, blow.contact.region, blow.contact.critical);
         (hit.direct, hit.delivery) =
@@ -167,6 +166,9 @@ pub(crate) fn land_blow(sim: &mut Sim<'_>, blow: &Blow) {
         if !damage::land(sim, &hit).is_ok_and(|report| report.verdict == Verdict::Landed) {
             return;
         }
+    } else if sim.view().dodges(victim, frame.cast.agent) {
+        return sim
+            .raise(victim, SignalKind::Avoided, |kind| Signal::new(kind, victim, frame.cast));
     }
     let (view, work) = sim.split();
     let scope = view.scope(&frame);
@@ -183,4 +185,14 @@ pub(crate) fn land_blow(sim: &mut Sim<'_>, blow: &Blow) {
     }
     def.actions.inspect(|&actions| work.act(actions, blow.moment.clone()));
     coated.inspect(|&(wielder, slot)| items::wear_coating(sim, wielder, slot, victim));
+}
+
+impl View<'_> {
+    /// Whether a blow with no damage misses `victim`, as one with damage would. A friend's never does.
+    fn dodges(&self, victim: ActorId, doer: Option<ActorId>) -> bool {
+        self.has_tag(victim, self.rules.core().invulnerable)
+            && self
+                .present(doer)
+                .is_none_or(|doer| self.relation(doer, victim) != crate::Relation::Friendly)
+    }
 }

@@ -41,7 +41,9 @@ pub(super) fn keep(
     let lag = view.foreground(actor).map(|run| run.late.saturating_sub(late)).max();
     let lag = lag.filter(|_| denial.refusal != Refusal::OnCooldown).unwrap_or(0);
     let window = view.rules[ability].buffer.as_ref().unwrap_or(&view.rules.settings().input_buffer);
-    let window = window.fixed().filter(|_| denial.refusal != Refusal::Blocked).unwrap_or(0);
+    // Only a block that may lift as an ability ends is a matter of time.
+    let is_passing = denial.refusal != Refusal::Blocked || view.foreground(actor).next().is_some();
+    let window = window.fixed().filter(|_| is_passing).unwrap_or(0);
     let left = view.wait_left(actor, ability, Link::First, late);
     if left.unwrap_or(0) > window || window.max(lag) == 0 {
         return Err(denial);
@@ -79,8 +81,8 @@ pub(crate) fn retry_buffered(sim: &mut Sim<'_>, actor: ActorId) {
     };
     match activate_now(sim, &request).map_err(|denial| (denial, denial.refusal)) {
         Ok(_) => forget(sim, actor),
-        Err((_, Refusal::OnCooldown | Refusal::Busy)) if now < press.expires => {}
-        Err((_, Refusal::Blocked)) if waited < press.lag => {}
+        Err((_, Refusal::OnCooldown | Refusal::Busy | Refusal::Blocked)) if now < press.expires => {
+        }
         Err((denial, _)) => {
             forget(sim, actor);
             sim.note(actor, Attempt::Ability(ability), Some(denial));

@@ -51,6 +51,22 @@ pub(super) fn ability(def: &mut AbilityDef, node: &Node, cx: &mut Decoder<'_>) {
             );
         }
     }
+    if def.interrupt.before_commit_only && !def.has_commit {
+        cx.invalid(
+            node.at("interrupt"),
+            "it pays as it starts, so nothing could interrupt it",
+            "add a `Commit`, or drop `before_commit_only`",
+        );
+    }
+    if matches!(def.targeting, super::def::Targeting::Aim)
+        && def.root.any(&|kind| matches!(kind, NodeKind::Face { .. }))
+    {
+        cx.invalid(
+            node.at("targeting"),
+            "with this, `Face` has nothing to face",
+            "aim at a `Target` or a `Point`",
+        );
+    }
     check_input(def, node, cx);
     check_means(def, node, cx);
     if def.blocked.is_none() && def.root.any(&NodeKind::stops_on_blocking_tags) {
@@ -199,6 +215,9 @@ pub(super) fn node(kind: &NodeKind, node: &Node, cx: &mut Decoder<'_>) {
             "this field is not a counter",
             "declare it with `kind: Counter`, or use `SetPresentation`",
         ),
+        NodeKind::SetPresentation { field, .. } if cx.key(*field) == "core:dead" => {
+            ("this field follows life and death", "declare a field of your own")
+        }
         NodeKind::SetPresentation { field, .. } if is_counter(*field, cx) == Some(true) => {
             ("a counter cannot be set", "use `BumpCounter`")
         }

@@ -116,6 +116,8 @@ pub(super) enum Targeting {
         relation: Relations,
         /// Whether no wall may hide it.
         requires_sight: bool,
+        /// Whether it may be a corpse.
+        includes_dead: bool,
     },
     /// A point.
     Point {

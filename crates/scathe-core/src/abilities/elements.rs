@@ -44,9 +44,12 @@ impl Pass<'_, '_> {
             }
             NodeKind::BumpCounter(field) => cues::bump(self.sim, actor, *field),
             NodeKind::SetPresentation { field, value } => {
-                let (shown, value) =
-                    (Shown { grant: self.run.grant, field: *field }, self.number(value));
-                self.sim.state.shown.find_or_push(actor, |known| *known == shown, shown);
+                let (grant, value) = (self.run.grant, self.number(value));
+                self.sim
+                    .state
+                    .shown
+                    .take(actor, |known| (known.grant, known.field) == (grant, *field));
+                self.sim.state.shown.push(actor, Shown { grant, field: *field, value });
                 cues::set_field(self.sim, actor, *field, value);
             }
             NodeKind::Face { to, turn_rate_deg_per_s } => {

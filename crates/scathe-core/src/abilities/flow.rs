@@ -64,7 +64,7 @@ pub(crate) fn resume(sim: &mut Sim<'_>, caster: ActorId, grant: GrantId) {
     let Some(&run) = sim.state.runs.find(caster, |run| run.grant == grant) else { return };
     let def = &sim.rules[run.ability];
     let root = &def.root;
-    sim.work.lineage.cause = Cause::Ability(run.ability);
+    (sim.work.lineage.cause, sim.work.lineage.procs) = (Cause::Ability(run.ability), run.procs);
     if def.reads_held {
         let seconds = run.held_ticks(sim.state.tick) as f32 / f32::from(sim.rules.tick_rate());
         sim.state.hold_values(caster, grant, &Values::from_iter([(ValueKey::HELD, seconds)]));

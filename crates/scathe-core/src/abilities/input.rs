@@ -50,6 +50,16 @@ pub(super) enum InputCommand {
 }
 
 impl InputDef {
+    /// Whether a press of it can aim at an actor.
+    pub fn takes_target(&self) -> bool {
+        self.carries(InputCommand::Target)
+    }
+
+    /// Whether a press of it can aim at a point.
+    pub fn takes_point(&self) -> bool {
+        self.carries(InputCommand::Point)
+    }
+
     pub(super) fn is_button(&self) -> bool {
         self.kind == InputKind::Button
     }
@@ -187,6 +197,8 @@ impl View<'_> {
 pub struct Press {
     /// The ability.
     pub ability: AbilityId,
+    /// The input.
+    pub input: InputId,
     /// What a client and a server both call this press.
     pub key: ActivationKey,
     /// What became of it.
@@ -259,7 +271,12 @@ pub(crate) fn take_frame(sim: &mut Sim<'_>, frame: &InputFrame) -> Result<Vec<Pr
         };
         let result = activate(sim, &request)
             .inspect_err(|&it| sim.note(actor, Attempt::Ability(ability), Some(it)));
-        presses.push(Press { ability, key, result: result.map_err(|denial| denial.refusal) });
+        presses.push(Press {
+            ability,
+            input,
+            key,
+            result: result.map_err(|denial| denial.refusal),
+        });
     }
     Ok(presses)
 }

@@ -37,7 +37,7 @@ pub(super) enum Aspect {
     Charges,
     /// Its level.
     Level,
-    /// The base of its hits' damage.
+    /// Its hits' damage. What is added or overridden is their `base`.
     Damage,
     /// The range of its targeting and its traces.
     Range,

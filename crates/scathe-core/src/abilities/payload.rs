@@ -50,6 +50,7 @@ pub(crate) struct Payload {
     most: u32,
     damage: Fold,
     wielding: Wielding,
+    procs: u8,
 }
 
 /// A payload that can still do its work.
@@ -95,6 +96,7 @@ impl Pass<'_, '_> {
             most: u32::try_from(self.most(hit, usual)).unwrap_or(u32::MAX),
             damage: self.sim.view().adjustment(caster, run.ability, Aspect::Damage),
             wielding: run.wielding,
+            procs: run.procs,
         };
         let durable = mix(self.sim.view().draw_bits(Some(caster), step.site), step.site.0);
         let actor = spawn_placed(self.sim, archetype, Some(caster), durable, place).ok()?;
@@ -143,14 +145,17 @@ impl<'r> Cargo<'r> {
         let (step, caster) =
             (sim.rules[payload.ability].root.at(payload.node)?, view.owner(actor)?);
         let (hit, on_stop, captures) = step.load()?;
-        let (level, slot) = (payload.level, payload.wielding.slot);
-        let cast = Cast { direct: Some(actor), target: None, level, slot, ..Cast::alone(caster) };
+        let (level, Wielding { means, slot }) = (payload.level, payload.wielding);
+        let cast =
+            Cast { direct: Some(actor), target: None, level, means, slot, ..Cast::alone(caster) };
         let frame = Frame::of(cast).holding(actor, GrantId::BIRTH);
         Some(Self { actor, caster, step, frame, payload, hit, on_stop, captures })
     }
 
-    pub(super) fn cause(&self) -> Cause {
-        Cause::Ability(self.payload.ability)
+    /// Puts what follows down to it.
+    pub(super) fn take_over(&self, sim: &mut Sim<'_>) {
+        (sim.work.lineage.cause, sim.work.lineage.procs) =
+            (Cause::Ability(self.payload.ability), self.payload.procs);
     }
 
     pub(super) fn can_reach(&self, view: View<'_>, body: ActorId) -> bool {
@@ -160,15 +165,14 @@ impl<'r> Cargo<'r> {
 
     /// Asks for a blow on each that it can reach, and leaves those in `found`. Says whether it is spent.
     pub(super) fn strike(&self, sim: &mut Sim<'_>, found: &mut Vec<Contact>, flown: f32) -> bool {
-        let ((view, work), Payload { hits, most, damage, wielding, .. }) =
-            (sim.split(), self.payload);
+        let ((view, work), Payload { hits, most, damage, .. }) = (sim.split(), self.payload);
         let scope = view.scope(&self.frame);
         found.retain(|contact| self.can_reach(view, contact.actor));
         found.truncate(most.saturating_sub(hits) as usize);
         for (index, mut contact) in found.iter().copied().enumerate() {
             contact.distance += flown;
             let mut blow = Blow::new(self.hit, &scope, contact, hits as usize + index);
-            (blow.damage, blow.wielding) = (damage, wielding);
+            blow.damage = damage;
             work.strike(blow);
         }
         let (seen, hits) = (self.captures.last_seen(&scope), hits + found.len() as u32);
@@ -219,7 +223,7 @@ pub(crate) fn deliver(
     if let Some((place, position)) = sim.state.placements.get_mut(payload).zip(hand) {
         place.position = position;
     }
-    sim.work.lineage.cause = cargo.cause();
+    cargo.take_over(sim);
     let mut found = Found::new();
     found.push(contact);
     if cargo.strike(sim, &mut found, 0.0) {
@@ -232,7 +236,7 @@ pub(crate) fn deliver(
 pub(crate) fn stop_payload(sim: &mut Sim<'_>, payload: ActorId, at: Vec3) -> Result<(), Refusal> {
     let cargo = handed(sim, payload)?;
     Refusal::BadNumber.unless(at.is_sane())?;
-    sim.work.lineage.cause = cargo.cause();
+    cargo.take_over(sim);
     cargo.stop(sim, None, Some(at));
     Ok(())
 }

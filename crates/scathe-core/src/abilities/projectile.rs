@@ -160,7 +160,7 @@ pub(crate) fn fly(sim: &mut Sim<'_>, actor: ActorId) {
     else {
         return sim.work.then(Intent::Do(Command::Despawn { actor }));
     };
-    sim.work.lineage.cause = cargo.cause();
+    cargo.take_over(sim);
 
     let (view, mut found) = (sim.view(), Found::new());
     let path = shot.advance(view, &cargo, def, place.position);

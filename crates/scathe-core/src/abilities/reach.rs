@@ -75,9 +75,7 @@ impl Pass<'_, '_> {
         self.sim.state.tells.retain(actor, |tell| (tell.grant, tell.ordinal) != (grant, ordinal));
         self.sim.state.tells.push(actor, Tell { grant, ordinal, is_showing: true, telegraph });
         self.sim.emit(EventKind::Telegraphed { actor, telegraph });
-        def.cue.inspect(|&cue| {
-            cues::play(self.sim, Cue::new(cue).by(actor).at(area.origin), CuePhase::Start)
-        });
+        self.play_telegraph(def, area.origin, CuePhase::Start);
         self.keep_telegraph(def, row)
     }
 
@@ -96,12 +94,17 @@ impl Pass<'_, '_> {
     }
 
     pub(super) fn hide_telegraph(&mut self, def: &TelegraphDef) {
-        let (actor, Some(tell)) = (self.caster, self.tell(def.ordinal)) else { return };
+        let Some(tell) = self.tell(def.ordinal) else { return };
         tell.is_showing = false;
         let origin = tell.telegraph.area.origin;
-        def.cue.inspect(|&cue| {
-            cues::play(self.sim, Cue::new(cue).by(actor).at(origin), CuePhase::Stop)
-        });
+        self.play_telegraph(def, origin, CuePhase::Stop);
+    }
+
+    /// A replica leaves this to the server, whose cue everybody gets alike.
+    fn play_telegraph(&mut self, def: &TelegraphDef, at: Vec3, phase: CuePhase) {
+        if let Some(cue) = def.cue.filter(|_| !self.sim.state.is_replica) {
+            cues::play(self.sim, Cue::new(cue).by(self.caster).at(at), phase);
+        }
     }
 
     pub(super) fn hit_area(&mut self, shape: &HitArea, anchor: Anchor, hit: Id<HitDef>) -> Status {
@@ -249,7 +252,7 @@ impl Pass<'_, '_> {
         for (index, &contact) in found.iter().enumerate() {
             let mut blow = Blow::new(hit, &scope, contact, done + index);
             blow.damage = view.adjustment(self.caster, self.run.ability, Aspect::Damage);
-            blow.wielding = self.run.wielding;
+
             work.strike(blow);
             self.run.hits = self.run.hits.wrapping_add(1);
             self.run.outcome =

@@ -51,6 +51,8 @@ pub(crate) struct Run {
     /// How many elements it has started in a tick.
     pub(super) starts: (Tick, u16),
     pub(super) hops: u8,
+    /// How many procs led to it.
+    pub(super) procs: u8,
     pub(super) outcome: u8,
     pub(super) phase: Option<MovePhase>,
     pub(super) is_committed: bool,
@@ -108,10 +110,11 @@ pub struct RunningAbility {
 }
 
 /// A presentation field that a run has set, and resets when it ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Shown {
     pub grant: GrantId,
     pub field: FieldId,
+    pub value: f32,
 }
 
 impl Run {
@@ -141,6 +144,7 @@ impl Run {
             walls: 0,
             starts: (now, 0),
             hops: 0,
+            procs: 0,
             outcome: 0,
             phase: None,
             is_committed: false,
@@ -160,6 +164,7 @@ impl Run {
             target: self.target,
             point: self.point,
             level: self.level,
+            means: self.wielding.means,
             slot: self.wielding.slot,
             ..Cast::alone(caster)
         };
@@ -303,7 +308,10 @@ pub(super) fn end(sim: &mut Sim<'_>, actor: ActorId, grant: GrantId, why: Abilit
         sim.work.act(actions, moment);
     }
     while let Some(shown) = sim.state.shown.take(actor, |shown| shown.grant == grant) {
-        cues::reset_field(sim, actor, shown.field);
+        match sim.state.shown.rows(actor).iter().rfind(|other| other.field == shown.field) {
+            Some(other) => cues::set_field(sim, actor, other.field, other.value),
+            None => cues::reset_field(sim, actor, shown.field),
+        }
     }
     sim.state.tells.retain(actor, |tell| tell.grant != grant);
     sim.state.beats.retain(actor, |beats| beats.grant != grant);

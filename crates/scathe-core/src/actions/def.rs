@@ -297,7 +297,7 @@ pub(crate) enum ActionKind {
         /// Values that the request declares.
         values: Assignments,
     },
-    /// Puts off the rest of the list, which then skips whoever has died.
+    /// Puts off the rest of the list, which then skips whoever has died, unless it needs only their place.
     Wait(Duration),
     /// An action that another crate adds.
     Native(Native<dyn NativeAction>),

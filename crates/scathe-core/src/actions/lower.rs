@@ -92,11 +92,9 @@ impl Action {
             let frame = moment.frame().aimed_at(target);
             let (scope, is_dead) =
                 (view.scope(&frame), target.is_some_and(|it| !view.is_alive(it)));
-            let is_for_the_dead = matches!(
-                self.kind,
-                ActionKind::Revive { .. } | ActionKind::Respawn { .. } | ActionKind::Despawn
-            );
-            if (!(act.is_late && is_dead) || is_for_the_dead) && scope.allows(&self.when) {
+
+            if (!(act.is_late && is_dead) || self.kind.suits_the_dead()) && scope.allows(&self.when)
+            {
                 self.kind.lower(&scope, self.site, work);
             }
         };
@@ -115,6 +113,21 @@ impl Action {
 }
 
 impl ActionKind {
+    /// Whether it is meant for the dead, or needs only their place.
+    fn suits_the_dead(&self) -> bool {
+        use ActionKind::*;
+        matches!(
+            self,
+            Revive { .. }
+                | Respawn { .. }
+                | Despawn
+                | Spawn(_)
+                | PlaceZone { .. }
+                | Explode { .. }
+                | DropLoot(_)
+        )
+    }
+
     fn lower(&self, scope: &Scope<'_>, site: Site, work: &mut Work) {
         let command = match scope.who(Subject::Target) {
             Some(target) => self.done_to(target, scope, work),

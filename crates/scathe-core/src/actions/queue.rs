@@ -27,6 +27,9 @@ pub(crate) enum Intent {
     /// Match an actor's auras and interval procs to its grants.
     Regrant(ActorId),
     Blow(Blow),
+    /// End an instance that is used up, behind the signals that wait.
+    Retire(ActorId, GrantId),
+    End(ActorId, GrantId),
     /// Run the next thing that is due now that this clock of an actor's has moved.
     CatchUp(ActorId, crate::ClockId),
     /// Clear up after a death, once those who listen have heard of it.

@@ -225,16 +225,11 @@ impl Search {
 
     fn accepts(&self, scope: &Scope<'_>, actor: ActorId, origin: Option<Vec3>) -> bool {
         let (view, doer) = (scope.view, scope.agent());
-        let is_seen = || {
-            // From waist height, so that the ground does not hide everything.
-            let sight = origin.map(|origin| origin + Vec3::UP).zip(view.pose(actor));
-            sight.is_none_or(|(from, to)| view.host.line_of_sight(from, to.eye))
-        };
         view.is_alive(actor)
             && (self.includes_self || doer != Some(actor))
             && view.passes(doer.or(scope.frame.cast.direct), actor, self.filter)
             && view.matches(actor, &self.tags)
-            && (!self.requires_sight || is_seen())
+            && (!self.requires_sight || view.is_in_sight(origin, actor))
             && (matches!(self.method, Method::InShape { .. } | Method::Everyone { pick: None })
                 || view.can_target(doer, actor))
             && view.scope(&scope.frame.aimed_at(Some(actor))).allows(&self.when)

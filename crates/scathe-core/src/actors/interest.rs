@@ -28,6 +28,8 @@ impl Interest {
     pub(crate) const TACTICS: Self = Self(1 << 12);
     pub(crate) const AUTOMATIC: Self = Self(1 << 13);
 
+    pub(crate) const SIGNALS: Self = Self(u64::MAX << 32);
+
     pub(crate) const fn hooks(stage: HookStage) -> Self {
         Self(1 << (16 + stage as u32))
     }
@@ -40,6 +42,10 @@ impl Interest {
     #[inline]
     pub(crate) fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+
+    pub(crate) fn only(self, kept: Self) -> Self {
+        Self(self.0 & kept.0)
     }
 
     pub(crate) fn only_if(self, condition: bool) -> Self {

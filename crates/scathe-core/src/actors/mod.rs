@@ -1,6 +1,7 @@
 //! Who exists: ids, the roster, owners and players, and the table that holds per-actor state.
 
 mod interest;
+mod roster;
 mod table;
 
 use std::fmt;
@@ -9,10 +10,11 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use interest::Interest;
+pub(crate) use roster::{Life, Roster};
 pub(crate) use table::PerActor;
 
+use crate::Refusal;
 use crate::world::View;
-use crate::{ArchetypeId, Refusal, Tick};
 
 /// The most actors that one world can hold at once.
 pub const MAX_ACTORS: usize = 1 << 22;
@@ -76,121 +78,6 @@ impl Credit {
             Self::Player(player) => Some(player),
             Self::Actor(_) => None,
         }
-    }
-}
-
-/// What every actor has. Whatever only some have is in a [`PerActor`] table.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Actor {
-    generation: NonZeroU32,
-    pub life: Life,
-    /// Follows from the rest, so a load works it out again.
-    #[serde(skip)]
-    pub interest: Interest,
-    pub archetype: ArchetypeId,
-    pub owner: Option<ActorId>,
-    /// The serial of its latest grant.
-    pub grants: u32,
-    /// What its random draws derive from, which does not depend on its index.
-    pub durable: u64,
-    /// Until when hits from steady hazards go unannounced.
-    pub quiet_until: Tick,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Life {
-    Alive,
-    Dead,
-    /// The slot is free.
-    Gone,
-}
-
-/// Every actor's slot.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Roster {
-    slots: Vec<Actor>,
-    free: Vec<u32>,
-}
-
-impl Roster {
-    #[inline]
-    pub(crate) fn get(&self, id: ActorId) -> Option<&Actor> {
-        let slot = self.slots.get(id.index())?;
-        (slot.generation == id.generation && slot.life != Life::Gone).then_some(slot)
-    }
-
-    #[inline]
-    pub(crate) fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
-        let slot = self.slots.get_mut(id.index())?;
-        (slot.generation == id.generation && slot.life != Life::Gone).then_some(slot)
-    }
-
-    #[inline]
-    pub(crate) fn at(&self, index: u32) -> Option<ActorId> {
-        let slot = self.slots.get(index as usize).filter(|slot| slot.life != Life::Gone)?;
-        Some(ActorId { index, generation: slot.generation })
-    }
-
-    pub(crate) fn ids(&self) -> impl Iterator<Item = ActorId> + use<'_> {
-        (0..self.slots.len() as u32).filter_map(|index| self.at(index))
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.slots.len().saturating_sub(self.free.len())
-    }
-
-    /// One more than the highest index in use.
-    pub(crate) fn extent(&self) -> usize {
-        self.slots.len()
-    }
-
-    pub(crate) fn add(&mut self, archetype: ArchetypeId, durable: u64) -> ActorId {
-        let id = match self.free.pop() {
-            Some(index) => {
-                let next = self.slots[index as usize].generation.checked_add(1);
-                ActorId { index, generation: next.unwrap_or(NonZeroU32::MIN) }
-            }
-            None => ActorId::first_at(self.slots.len() as u32),
-        };
-        let actor = Actor {
-            generation: id.generation,
-            life: Life::Alive,
-            interest: Interest::NONE,
-            archetype,
-            owner: None,
-            grants: 0,
-            durable,
-            quiet_until: Tick(0),
-        };
-        match self.slots.get_mut(id.index()) {
-            Some(slot) => *slot = actor,
-            None => self.slots.push(actor),
-        }
-        id
-    }
-
-    pub(crate) fn remove(&mut self, id: ActorId) {
-        if let Some(actor) = self.get_mut(id) {
-            actor.life = Life::Gone;
-            self.free.push(id.index);
-        }
-    }
-
-    /// Whether the free list holds exactly the free slots, as it does unless a save was forged.
-    pub(crate) fn is_consistent(&self) -> bool {
-        let mut listed = self.free.clone();
-        listed.sort_unstable();
-        let vacant = (0..self.slots.len() as u32).filter(|&index| self.at(index).is_none());
-        self.slots.len() <= MAX_ACTORS && vacant.eq(listed)
-    }
-
-    pub(crate) fn copy_from(&mut self, other: &Self) {
-        self.slots.clone_from(&other.slots);
-        self.free.clone_from(&other.free);
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.slots[..]) + size_of_val(&self.free[..])
     }
 }
 

@@ -1,9 +1,6 @@
 //! The one container for state: a short list of plain rows per actor, all in one allocation.
 
-use serde::de::{self, DeserializeOwned};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use super::{ActorId, MAX_ACTORS};
+use super::ActorId;
 
 /// Each actor's rows lie side by side in a shared pool, so a copy of the table is two `memcpy`s.
 ///
@@ -35,7 +32,12 @@ impl Span {
 impl<T: Copy> PerActor<T> {
     #[inline]
     pub(crate) fn rows(&self, actor: ActorId) -> &[T] {
-        self.spans.get(actor.index()).map_or(&[], |span| &self.pool[span.range()])
+        self.rows_at(actor.index())
+    }
+
+    #[inline]
+    pub(crate) fn rows_at(&self, index: usize) -> &[T] {
+        self.spans.get(index).map_or(&[], |span| &self.pool[span.range()])
     }
 
     #[inline]
@@ -128,7 +130,7 @@ impl<T: Copy> PerActor<T> {
     }
 
     #[inline]
-    fn retain_at(&mut self, index: usize, mut keep: impl FnMut(&T) -> bool) {
+    pub(crate) fn retain_at(&mut self, index: usize, mut keep: impl FnMut(&T) -> bool) {
         let Some(span) = self.spans.get_mut(index) else { return };
         let rows = &mut self.pool[span.range()];
         let mut kept = 0;
@@ -148,7 +150,7 @@ impl<T: Copy> PerActor<T> {
     }
 
     #[inline]
-    fn push_at(&mut self, index: usize, row: T) {
+    pub(crate) fn push_at(&mut self, index: usize, row: T) {
         if self.spans.get(index).is_none_or(|span| span.len == span.capacity) {
             self.grow(index, row);
         }
@@ -196,36 +198,11 @@ impl<T: Copy> PerActor<T> {
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.spans[..]) + size_of_val(&self.pool[..])
     }
-
-    /// The rows of each actor that has any, by its index.
-    pub(crate) fn occupied(&self) -> impl Iterator<Item = (u32, &[T])> {
-        let spans = self.spans.iter().enumerate().filter(|(_, span)| span.len > 0);
-        spans.map(|(index, span)| (index as u32, &self.pool[span.range()]))
-    }
 }
 
 impl<T> Default for PerActor<T> {
     fn default() -> Self {
         Self { spans: Vec::new(), pool: Vec::new(), abandoned: 0 }
-    }
-}
-
-impl<T: Copy + Serialize> Serialize for PerActor<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.occupied().collect::<Vec<_>>().serialize(serializer)
-    }
-}
-
-impl<'de, T: Copy + DeserializeOwned> Deserialize<'de> for PerActor<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut table = Self::default();
-        for (index, rows) in Vec::<(u32, Vec<T>)>::deserialize(deserializer)? {
-            if index as usize >= MAX_ACTORS {
-                return Err(de::Error::custom("an actor's index is out of range"));
-            }
-            rows.into_iter().for_each(|row| table.push_at(index as usize, row));
-        }
-        Ok(table)
     }
 }
 

@@ -247,7 +247,8 @@ impl ResistFold {
                 .collect();
         }
         entries.iter().fold(entries.iter().fold(amount, scaled), |amount, entry| {
-            let after = sane(amount + sign * entry.flat);
+            // What has been stopped whole is not started again.
+            let after = if amount > 0.0 { sane(amount + sign * entry.flat) } else { 0.0 };
             used.push((entry.place, (after - amount).abs()));
             after
         })

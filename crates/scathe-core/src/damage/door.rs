@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::hooks::HookStage;
 use super::stages::{Landing, Wound};
 use super::strike::{Change, Portion, Strike};
-use super::{Absorbed, Delivery, Hit, HitReport, HitTrace, Pool, Verdict, death, ledger};
+use super::{Absorbed, Delivery, Hit, HitReport, HitTrace, Pool, Verdict, death, heal, ledger};
 use crate::actions::{Intent, Signal, SignalKind, Work};
 use crate::actors::Interest;
 use crate::effects::{self, EffectEnd};
@@ -84,7 +84,7 @@ fn resolve<'h>(
     let (pipeline, strike) = (hit.pipeline.unwrap_or(body.pipeline), hit.strike(view, is_traced));
     work.firings.clear();
     let mut landing =
-        Landing { view, hit, body, region, strike, healing: None, wound: Wound::default() };
+        Landing { view, hit, body, region, strike, has_changed: false, wound: Wound::default() };
     for stage in &view.rules[pipeline].stages {
         landing.pass(stage, work);
         if landing.strike.end.is_some() {
@@ -160,6 +160,8 @@ fn report(view: View<'_>, hit: &Hit, strike: &Strike<'_>, wound: Wound) -> HitRe
         region: hit.touched(),
         point: hit.point,
         means: hit.means,
+        delivery: hit.delivery,
+        through: hit.direct,
         absorbed: Default::default(),
         marks: Default::default(),
         elements: Default::default(),
@@ -208,17 +210,19 @@ fn commit(sim: &mut Sim<'_>, hit: &Hit, strike: &mut Strike<'_>, wound: Wound, r
     let (taken, why) = (report.taken(), Shift { by: attacker, setback: Some(Setback::Damage) });
     ledger::note_damage(sim, strike, taken);
     crate::abilities::note_damage(sim, victim, wound.lost);
-    if let Some(attacker) = attacker {
-        sim.raise(attacker, SignalKind::HitDealt, |kind| {
-            strike.signal(rules, kind, attacker, taken)
-        });
+    for dealer in attacker.into_iter().chain(hit.direct.filter(|&it| Some(it) != attacker)) {
+        sim.raise(dealer, SignalKind::HitDealt, |kind| strike.signal(rules, kind, dealer, taken));
     }
     sim.raise(victim, SignalKind::HitTaken, |kind| strike.signal(rules, kind, victim, taken));
     if wound.kills {
         death::die(sim, victim, strike.signal(rules, SignalKind::Death, victim, taken).moment);
     }
     if let Some((health, value)) = wound.leaves {
+        let before = sim.view().stat(victim, health);
         stats::set_resource(sim, victim, health, value, why);
+        if wound.healing > 0.0 {
+            heal::announce_in_time(sim, victim, health, wound.healing, value + wound.lost - before);
+        }
     }
     if strike
         .interest

@@ -5,9 +5,9 @@ use scathe_expr::math;
 use serde::{Deserialize, Serialize};
 
 use super::hooks::HookStage;
-use super::strike::{Portion, Strike};
+use super::strike::{Change, Portion, Strike};
 use super::{Verdict, death, ledger};
-use crate::actions::SignalKind;
+use crate::actions::{SignalKind, Work};
 use crate::formulas::{Cast, Number, Scope};
 use crate::stats::{self, Resource, Shift};
 use crate::tags::TagSet;
@@ -109,7 +109,7 @@ pub struct Healed {
 }
 
 pub(crate) fn heal(sim: &mut Sim<'_>, heal: &Heal) -> Result<Healed, Refusal> {
-    let (rules, target, by) = (sim.rules, heal.target, heal.by);
+    let (target, by) = (heal.target, heal.by);
     let (resource, values) = (heal.admit(sim.view())?, Values::new());
     let (view, work) = sim.split();
     let mut strike = heal.strike(view, &values);
@@ -133,15 +133,7 @@ pub(crate) fn heal(sim: &mut Sim<'_>, heal: &Heal) -> Result<Healed, Refusal> {
     {
         death::rise(sim, target);
     }
-    ledger::note_healing(sim, &strike, amount);
-    by.inspect(|&healer| {
-        sim.raise(healer, SignalKind::HealGiven, |kind| strike.signal(rules, kind, healer, amount))
-    });
-    sim.raise(target, SignalKind::Healed, |kind| strike.signal(rules, kind, target, amount));
-    strike.set_total(amount);
-    let (view, work) = sim.split();
-    strike.hooks(view, HookStage::PostHeal, work);
-    strike.commit_changes(sim);
+    answer(sim, &mut strike, amount);
     Ok(healed)
 }
 
@@ -176,10 +168,52 @@ impl Heal {
     }
 }
 
-impl Scope<'_> {
-    /// What a heal that `actor` gives itself comes to by its stats, for one that joins a hit.
-    pub(crate) fn self_healing(&self, actor: ActorId, amount: f32) -> f32 {
+/// Tells all who are concerned of a heal that has landed.
+fn answer(sim: &mut Sim<'_>, strike: &mut Strike<'_>, amount: f32) {
+    let (rules, target, by) = (sim.rules, strike.victim, strike.cast.source);
+    ledger::note_healing(sim, strike, amount);
+    by.inspect(|&healer| {
+        sim.raise(healer, SignalKind::HealGiven, |kind| strike.signal(rules, kind, healer, amount))
+    });
+    sim.raise(target, SignalKind::Healed, |kind| strike.signal(rules, kind, target, amount));
+    strike.set_total(amount);
+    let (view, work) = sim.split();
+    strike.hooks(view, HookStage::PostHeal, work);
+    strike.commit_changes(sim);
+}
+
+impl Strike<'_> {
+    /// What a heal that the victim gives itself inside this hit comes to, by its stats and hooks.
+    pub(super) fn heal_in_time(&mut self, view: View<'_>, amount: f32, work: &mut Work) -> f32 {
         let values = Values::new();
-        Heal::new(actor, amount).by(actor).strike(self.view, &values).total()
+        let mut heal = Heal::new(self.victim, amount).by(self.victim).strike(view, &values);
+        heal.hooks(view, HookStage::PreHeal, work);
+        self.changes.extend(
+            heal.changes.iter().filter(|it| matches!(it, Change::SpendCharge { .. })).copied(),
+        );
+        heal.total()
     }
+}
+
+/// Reports such a heal, of which there was room for `room`.
+pub(super) fn announce_in_time(
+    sim: &mut Sim<'_>,
+    target: ActorId,
+    resource: StatId,
+    offered: f32,
+    room: f32,
+) {
+    let (amount, after, values) =
+        (math::clamp(room, 0.0, offered), sim.view().stat(target, resource), Values::new());
+    sim.emit(EventKind::Healed(Healed {
+        target,
+        by: Some(target),
+        resource,
+        amount,
+        overheal: offered - amount,
+        after,
+        cancelled: false,
+    }));
+    let mut strike = Heal::new(target, offered).by(target).strike(sim.view(), &values);
+    answer(sim, &mut strike, amount);
 }

@@ -92,6 +92,7 @@ impl DamageSpec {
             // A reaction to a projectile is not carried by it.
             direct: cast.direct.filter(|_| cast.agent == cast.source),
             credit: cast.credit,
+            means: cast.means,
             level: cast.level,
             delivery: self.delivery.unwrap_or_default(),
             element: self.element,
@@ -368,6 +369,10 @@ pub struct HitReport {
     pub point: Option<Vec3>,
     /// What it was done with.
     pub means: Option<MeansId>,
+    /// How it arrived.
+    pub delivery: Delivery,
+    /// The projectile, payload or zone that carried it.
+    pub through: Option<ActorId>,
     pub(crate) absorbed: SmallVec<[Absorbed; 2]>,
     pub(crate) marks: SmallVec<[TagId; 2]>,
     pub(crate) elements: SmallVec<[(ElementId, f32); 2]>,

@@ -222,6 +222,9 @@ impl HookDef {
         {
             cx.invalid(node.at("side"), "only a victim can block or parry", "write `side: Victim`");
         }
+        if matches!(self.action, HookAction::Nothing) && self.then.is_none() && !self.spend {
+            cx.invalid(node, "this hook does nothing", "give it an `action` or a `then`");
+        }
         if self.spend && !cx.shared::<crate::effects::InEffect>().0 {
             cx.invalid(
                 node.at("spend"),
@@ -268,7 +271,12 @@ impl Strike<'_> {
     }
 
     fn run_hooks(&mut self, view: View<'_>, stage: HookStage, work: &mut Work) {
-        if self.has(view, view.rules.core().no_hooks) {
+        let no_hooks = view.rules.core().no_hooks;
+        let is_hookless =
+            |it: &Portion| view.rules[no_hooks].family().is_in(&view.rules[it.element].tags);
+        if self.has(view, no_hooks)
+            || (self.damage_type.is_some() && self.portions.iter().any(is_hookless))
+        {
             return;
         }
         let mut calls = SmallVec::<[Call<'_>; 8]>::new();
@@ -415,6 +423,7 @@ impl HookAction {
                 });
                 nothing
             }
+            Self::Leech { .. } if scope.tags().contains(&core.self_inflicted) => return None,
             Self::Leech { fraction, resource } => {
                 let amount = Some(math::finite(amount * fraction.for_all_stacks(scope)))
                     .filter(|it| *it > 0.0)?;

@@ -73,6 +73,14 @@ pub(super) fn note_damage(sim: &mut Sim<'_>, strike: &Strike<'_>, amount: f32) {
     }
 }
 
+/// Credits health that was taken with no hit.
+pub(crate) fn note_drain(sim: &mut Sim<'_>, victim: ActorId, by: ActorId, amount: f32) {
+    if amount > 0.0 && by != victim && sim.view().keeps_ledger(victim) {
+        let entry = entry(sim, victim, sim.view().credit(by));
+        entry.damage = sane(entry.damage + amount);
+    }
+}
+
 pub(super) fn note_block(sim: &mut Sim<'_>, attacker: ActorId, credit: Credit, amount: f32) {
     if amount > 0.0 && sim.view().keeps_ledger(attacker) && sim.view().is_alive(attacker) {
         let entry = entry(sim, attacker, credit);

@@ -34,6 +34,10 @@ impl Record for PipelineDef {
 }
 
 impl PipelineDef {
+    pub(crate) fn has_gate(&self) -> bool {
+        self.stages.iter().any(|stage| matches!(stage.kind, StageKind::Gate))
+    }
+
     fn around(node: &Node, cx: &mut Decoder<'_>, decode: Decode<Self>) -> Option<Self> {
         declaring(node, cx, decode)
     }
@@ -206,7 +210,7 @@ pub(super) enum StageKind {
         #[schema(required)]
         reactions: Vec<Reaction>,
     },
-    /// Runs the procs that change a hit or heal in time for it. Left out, `Apply` runs them.
+    /// Runs the procs that change a hit. Left out, `Apply` runs them, as it does those that only heal in time.
     Procs,
     /// Takes what is left from health, and decides on death.
     Apply,

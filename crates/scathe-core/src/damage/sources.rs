@@ -196,7 +196,9 @@ pub(crate) fn explode(sim: &mut Sim<'_>, explosion: &Explosion) -> Result<u32, R
         (extent(def.radius.value(&view.scope(&Frame::of(cast)))), Found::new());
     view.overlap(&Area::new(Figure::Sphere { radius }, point, Vec3::FORWARD), 0, &mut found);
     found.retain(|it| {
-        it.distance < radius && Some(it.actor) != spares && view.passes(by, it.actor, def.filter)
+        it.distance < radius
+            && Some(it.actor) != spares
+            && view.passes_for(by, credit, it.actor, def.filter)
     });
     def.cue.inspect(|&cue| work.react(Cue::new(cue).by(by).at(point).into()));
     let mut hits = 0;

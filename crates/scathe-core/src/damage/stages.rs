@@ -12,6 +12,7 @@ use crate::actions::{Intent, SignalKind, Work};
 use crate::actors::Interest;
 use crate::formulas::{Cast, Frame, Number};
 use crate::grants::Origin;
+use crate::procs::Joining;
 use crate::space::extent;
 use crate::stats::Rounding;
 use crate::world::View;
@@ -24,8 +25,8 @@ pub(super) struct Landing<'a, 'h> {
     pub body: &'a BodyDef,
     pub region: Option<&'a Region>,
     pub strike: Strike<'h>,
-    /// What procs heal the victim by as it lands, once they have run.
-    pub healing: Option<f32>,
+    /// Whether the procs that change it have been judged.
+    pub has_changed: bool,
     pub wound: Wound,
 }
 
@@ -37,6 +38,8 @@ pub(super) struct Wound {
     pub lost: f32,
     pub overkill: f32,
     pub kills: bool,
+    /// What procs heal the victim by as it lands.
+    pub healing: f32,
 }
 
 impl Landing<'_, '_> {
@@ -108,7 +111,7 @@ impl Landing<'_, '_> {
             StageKind::Armour(armour) => self.armour(armour),
             StageKind::Resist { fold } => strike.resist(view, *fold),
             StageKind::Wards => strike.wards(view),
-            StageKind::Procs => self.procs(work),
+            StageKind::Procs => self.procs(false, work),
             StageKind::Apply => self.apply(work),
             StageKind::Meters => {
                 self.hit.meters.iter().for_each(|&(stat, change)| {
@@ -125,6 +128,8 @@ impl Landing<'_, '_> {
             (self.view, &mut self.strike, self.hit);
         let (actor, by) = (*actor, *by);
         match &stage.kind {
+            // Health is `Apply`'s to take, or it would be taken and then put back.
+            StageKind::Pool { resource, .. } if self.body.health == Some(*resource) => {}
             StageKind::Pool { resource, share, classes, round_taken } => {
                 self.pool(resource.0, share, classes, *round_taken)
             }
@@ -135,8 +140,10 @@ impl Landing<'_, '_> {
             StageKind::Stagger { solid, heavy, effect }
                 if !view.has_tag(actor, view.rules.core().steady) =>
             {
-                let (is_busy, is_heavy) =
-                    (!view.state.runs.rows(actor).is_empty(), heavy.accepts(&strike.tags));
+                let (is_busy, is_heavy) = (
+                    !view.state.runs.rows(actor).is_empty(),
+                    strike.read(view, |scope| scope.context_matches(heavy)),
+                );
                 if is_busy && (is_heavy || strike.read(view, |scope| solid.holds(scope))) {
                     work.then(Intent::BreakWindUp(actor));
                 }
@@ -213,11 +220,17 @@ impl Landing<'_, '_> {
             FormulaKind::Expression { .. } => {}
             FormulaKind::Basic(armour) => {
                 self.armour(armour);
+                let mut is_immune = true;
                 for at in 0..self.strike.portions.len() {
                     let portion = self.strike.portions[at];
-                    let Some(stat) = view.rules[portion.element].resist_stat else { continue };
-                    let share = self.strike.stat(view, victim, stat.0, at..at + 1);
+                    let share = view.rules[portion.element]
+                        .resist_stat
+                        .map_or(0.0, |stat| self.strike.stat(view, victim, stat.0, at..at + 1));
                     self.strike.portions[at].amount = sane(portion.amount * (1.0 - share));
+                    is_immune &= share >= 1.0;
+                }
+                if is_immune {
+                    self.strike.end = Some(Verdict::Refused(Refusal::Immune));
                 }
             }
         }
@@ -229,17 +242,15 @@ impl Landing<'_, '_> {
         if strike.has(view, view.rules.core().bypass_armour) {
             return;
         }
-        let own = strike.stat(view, self.hit.target, stat.0, 0..strike.portions.len());
-        let rating = own + self.region.map_or(0.0, |region| region.armour);
-        if rating != 0.0 {
-            let k = strike.value(view, k);
-            // However far armour is shredded, a hit is at most a hundred times itself.
-            let divisor = math::max(k + rating, k / 100.0);
-            let bypass = view.rules[view.rules.core().bypass_armour].family();
-            for portion in
-                strike.portions.iter_mut().filter(|it| !bypass.is_in(&view.rules[it.element].tags))
-            {
-                portion.amount = sane(portion.amount * k / divisor);
+        let (bypass, mut halving) = (view.rules[view.rules.core().bypass_armour].family(), None);
+        for at in 0..strike.portions.len() {
+            let rating = strike.stat(view, self.hit.target, stat.0, at..at + 1)
+                + self.region.map_or(0.0, |region| region.armour);
+            if rating != 0.0 && !bypass.is_in(&view.rules[strike.portions[at].element].tags) {
+                let k = *halving.get_or_insert_with(|| strike.value(view, k));
+                // However far armour is shredded, a hit is at most a hundred times itself.
+                strike.portions[at].amount =
+                    sane(strike.portions[at].amount * k / math::max(k + rating, k / 100.0));
             }
         }
     }
@@ -341,25 +352,36 @@ impl Landing<'_, '_> {
         strike.note("reaction", Some(Origin::Effect(instance.effect)), StepResult::Ran, before);
     }
 
+    /// Judges the procs that change the hit unless that has been done, and if it `is_last`, those that only heal.
     #[inline]
-    fn procs(&mut self, work: &mut Work) {
-        let (view, strike) = (self.view, &mut self.strike);
-        if self.healing.is_some()
-            || !strike.interest.has(Interest::INLINE_PROCS)
-            || !view.is_alive(strike.victim)
+    fn procs(&mut self, is_last: bool, work: &mut Work) {
+        if self.strike.interest.has(Interest::INLINE_PROCS)
+            && self.view.is_alive(self.strike.victim)
         {
-            return;
+            if !std::mem::replace(&mut self.has_changed, true) {
+                self.join(Joining::Changes, work);
+            }
+            if is_last {
+                self.join(Joining::Heals, work);
+            }
         }
+    }
+
+    fn join(&mut self, which: Joining, work: &mut Work) {
+        let (view, strike) = (self.view, &mut self.strike);
         let (mut joined, before) = (procs::Joined::default(), strike.total());
+        let dealers = [self.hit.by, self.hit.direct].map(|dealer| (dealer, SignalKind::HitDealt));
         for (holder, kind) in
-            [(self.hit.by, SignalKind::HitDealt), (Some(strike.victim), SignalKind::HitTaken)]
+            dealers.into_iter().chain([(Some(strike.victim), SignalKind::HitTaken)])
         {
             holder.inspect(|&holder| {
-                strike.read(view, |scope| joined.gather(scope, holder, kind, work))
+                strike.read(view, |scope| joined.gather(scope, holder, kind, which, work))
             });
         }
-        self.healing = Some(joined.healing);
         strike.set_total(before * (1.0 + joined.share) + joined.flat);
+        if joined.healing > 0.0 {
+            self.wound.healing += strike.heal_in_time(view, joined.healing, work);
+        }
         joined
             .origin
             .inspect(|&origin| strike.note("procs", Some(origin), StepResult::Ran, before));
@@ -367,7 +389,7 @@ impl Landing<'_, '_> {
 
     #[inline]
     fn apply(&mut self, work: &mut Work) {
-        self.procs(work);
+        self.procs(true, work);
         let (view, strike, victim) = (self.view, &mut self.strike, self.hit.target);
         let amount = strike.total();
         if !view.is_alive(victim) {
@@ -384,8 +406,7 @@ impl Landing<'_, '_> {
             strike.changes.push(Change::Shift { stat: limb.0, change: -amount });
         }
         let Some(stat) = self.body.health.map(|health| health.0) else { return };
-        let (floor, has) =
-            (view.rules[stat].floor(), view.stat(victim, stat) + self.healing.unwrap_or(0.0));
+        let (floor, has) = (view.rules[stat].floor(), view.stat(victim, stat) + self.wound.healing);
         let left = view.would_hold(victim, stat, has - amount);
         // A difference of two large numbers would lose the low bits of a small hit.
         let lost = if view.rules[stat].round.is_some() {
@@ -398,6 +419,7 @@ impl Landing<'_, '_> {
             lost,
             overkill: 0.0,
             kills: left <= floor && amount > 0.0,
+            ..self.wound
         };
         if wound.kills {
             wound.overkill = math::max(amount - lost, 0.0);

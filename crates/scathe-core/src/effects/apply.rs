@@ -60,10 +60,14 @@ pub(crate) fn apply(
     if applied.how == AppliedAs::Kept {
         return Ok(applied);
     }
-    def.diminishing.inspect(|&category| stacking::diminish(sim, target, category));
-    sim.raise(target, SignalKind::EffectApplied, |kind| {
-        Signal::new(kind, target, cast).about(Topic::Effect(effect)).tagged(&def.asset_tags)
-    });
+    def.diminishing
+        .filter(|_| manner == Manner::Plain)
+        .inspect(|&category| stacking::diminish(sim, target, category));
+    if !matches!(manner, Manner::Cooldown(_)) || !def.asset_tags.is_empty() {
+        sim.raise(target, SignalKind::EffectApplied, |kind| {
+            Signal::new(kind, target, cast).about(Topic::Effect(effect)).tagged(&def.asset_tags)
+        });
+    }
     if let Some(grant) = applied.instance {
         answer(sim, target, grant, known.map_or(0, |known| known.stacks));
     }
@@ -206,7 +210,10 @@ fn start(
     let Application { target, effect, by, level, .. } = *application;
     let Admitted { cast, mut values, length, potency } = admitted;
     let def = &sim.rules[effect];
-    make_room(sim, application, def, &Frame::of(cast).with(&values));
+    // A zone would only put back what another had replaced, so its instances wait their turn.
+    if !matches!(manner, Manner::Claimed(_)) {
+        make_room(sim, application, def, &Frame::of(cast).with(&values));
+    }
 
     let view = sim.view();
     let given = values.clone();
@@ -229,6 +236,10 @@ fn start(
         credit: cast.credit,
         claim: if let Manner::Claimed(claim) = manner { Some(claim) } else { None },
         since,
+        is_renewed: false,
+        is_cooldown: matches!(manner, Manner::Cooldown(_)),
+        procs: sim.work.lineage.procs,
+        clock: def.clock,
         ends: Fine::NEVER,
         length,
         bites: Fine::NEVER,
@@ -259,8 +270,10 @@ pub(crate) fn install(sim: &mut Sim<'_>, actor: ActorId, instance: Instance) -> 
 fn make_room(sim: &mut Sim<'_>, application: &Application, def: &EffectDef, frame: &Frame<'_>) {
     let (Application { target, effect, .. }, rules) = (application, sim.rules);
     if def.group.is_some_and(|group| rules[group].weaker == Weaker::Refused) {
-        while let Some(rival) =
-            sim.state.effects.find(*target, |it| rules[it.effect].group == def.group)
+        while let Some(rival) = sim
+            .state
+            .effects
+            .find(*target, |it| rules[it.effect].group == def.group && it.claim.is_none())
         {
             end(sim, *target, rival.grant, EffectEnd::Replaced);
         }
@@ -329,8 +342,21 @@ fn reapply(
         let (source, credit, level, since) =
             (cast.source, cast.credit, cast.level, sim.view().stamp());
         let ends = now.plus(left);
-        instance =
-            Instance { source, credit, level, since, potency, length, ends, spent: 0, ..instance };
+        let (is_renewed, procs) =
+            (known.is_renewed || known.since != since, sim.work.lineage.procs);
+        instance = Instance {
+            source,
+            credit,
+            level,
+            since,
+            is_renewed,
+            procs,
+            potency,
+            length,
+            ends,
+            spent: 0,
+            ..instance
+        };
     }
     wind(sim.view(), holder, &mut instance, rule.phase == Phase::Reset);
     instance.rate = known.rate;

@@ -70,7 +70,8 @@ pub(super) fn on_apply(def: &EffectDef, scope: &Scope<'_>, work: &mut Work) {
 }
 
 fn bite(sim: &mut Sim<'_>, holder: ActorId, instance: &Instance, share: f32) {
-    sim.work.lineage.cause = Cause::Effect(instance.effect);
+    (sim.work.lineage.cause, sim.work.lineage.procs) =
+        (Cause::Effect(instance.effect), instance.procs);
     status::remember_source(sim, holder, instance);
     let (view, work) = sim.split();
     ask(holder, &view.rules[instance.effect], &view.scope(&instance.frame(holder)), share, work);

@@ -10,8 +10,16 @@ pub(crate) fn claim(sim: &mut Sim<'_>, application: &Application, claim: Claim) 
     let is_own = |it: &Instance| it.effect == application.effect && it.claim == Some(claim);
     match sim.state.effects.find_mut(application.target, is_own) {
         Some(instance) => instance.ends = Fine::NEVER,
+        None if sim.state.exhausted.rows(claim.zone).contains(&application.target) => {}
         // One who is immune now is asked again on the zone's next look.
         None => drop(apply(sim, application, Manner::Claimed(claim))),
+    }
+}
+
+/// Has a zone give `holder` nothing more until they have left it, or a ward would never run out.
+pub(super) fn exhaust(sim: &mut Sim<'_>, zone: ActorId, holder: ActorId) {
+    if sim.view().exists(zone) {
+        sim.state.exhausted.find_or_push(zone, |&it| it == holder, holder);
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{AbilityId, ClockId, CueId, Duration, NativePart, TagId, TagQuery, Ui
 
 /// Something that is done to an actor, at once or for a while. Write only the parts that it has.
 #[derive(Debug, Schema)]
-#[schema(context = "effect", around = Self::around, check = Self::check)]
+#[schema(around = Self::around, check = Self::check)]
 pub struct EffectDef {
     /// Tags that describe the effect itself, which cleansing and immunity test.
     pub(crate) asset_tags: Vec<TagId>,
@@ -88,7 +88,7 @@ pub struct EffectDef {
     pub(crate) parts: Vec<Native<dyn NativePart>>,
     /// A cue that plays while it lasts.
     pub(crate) cue: Option<CueId>,
-    /// Whether an actor's record keeps it.
+    /// Whether an actor's record keeps it, as that does every cooldown.
     pub(crate) persist: bool,
     /// How players see it. Without this it is hidden, and counts against the cap on hidden effects.
     pub(crate) ui: Option<Box<EffectUi>>,
@@ -247,9 +247,11 @@ const LASTING: &str = "clock rate ongoing survives_death stacking group potency 
 
 impl EffectDef {
     fn around(node: &Node, cx: &mut Decoder<'_>, decode: Decode<Self>) -> Option<Self> {
+        let context = if cx.context() == "cost" { "cost" } else { "effect" };
         let (outer, borrowed) =
             (std::mem::replace(cx.shared(), InEffect(true)), Borrowed::by(node, cx));
-        let (def, captures) = Captures::during(cx, |cx| declaring(node, cx, decode));
+        let (def, captures) =
+            Captures::during(cx, |cx| cx.in_context(context, |cx| declaring(node, cx, decode)));
         *cx.shared() = outer;
         let mut def = Self { captures, borrowed, ..def? };
         if def.captures.any_live() {
@@ -292,6 +294,10 @@ impl EffectDef {
         let never_stacks = matches!(self.stacking, Stacking::Independent { .. });
         refuse("on_stacks", never_stacks, "needs stacks", "write `stacking: Aggregate(limit: ..)`");
 
+        let is_live = node.field("ward").is_some_and(|ward| ward.at("amount").is_named("Live"));
+        refuse("ward", is_live, "is filled once, on application", "drop `Live`");
+        let charges = self.removal.iter().filter(|removal| removal.counts_charges()).count();
+        refuse("removal", charges > 1, "has more than one count of charges", "keep one `Charges`");
         let (stacks, period) = (self.stacking.stacks(), self.period.as_deref());
         let limit = stacks.and_then(|stacks| stacks.limit.as_constant()).unwrap_or(f32::MAX);
         let is_too_high = self.on_stacks.iter().any(|threshold| f32::from(threshold.at) > limit);
@@ -348,9 +354,18 @@ impl EffectDef {
         matches!(self.duration, Lifetime::Instant)
     }
 
+    pub(crate) fn is_shown_to_everyone(&self) -> bool {
+        self.ui.as_ref().is_some_and(|ui| ui.timer == TimerAudience::Everyone)
+    }
+
     /// The tags that describe it.
     pub fn tags(&self) -> &[TagId] {
         &self.asset_tags
+    }
+
+    /// The clock that its times count on, unless that is ticks.
+    pub fn clock(&self) -> Option<ClockId> {
+        self.clock
     }
 
     /// How players see it, unless it is hidden.

@@ -8,7 +8,7 @@ use crate::formulas::{Cast, Frame};
 use crate::grants::{GrantId, Held, Origin};
 use crate::time::Fine;
 use crate::world::View;
-use crate::{ActorId, Credit, EffectId, TagQuery, Tick};
+use crate::{ActorId, ClockId, Credit, EffectId, TagQuery, Tick};
 
 /// One effect on one actor. An actor's are kept oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,14 @@ pub(crate) struct Instance {
     pub claim: Option<Claim>,
     /// When it was applied, in the unit that the settings choose for triggers.
     pub since: u64,
+    /// Whether it was there before that, and was only renewed then.
+    pub is_renewed: bool,
+    /// Whether it is the cooldown of an ability or a proc.
+    pub is_cooldown: bool,
+    /// How many procs led to it.
+    pub procs: u8,
+    /// The clock that its times are on. Without one, they are on the world's.
+    pub clock: Option<ClockId>,
     /// On its own clock.
     pub ends: Fine,
     /// How long one stack lasts at a rate of 1.
@@ -245,7 +253,8 @@ impl<'a> View<'a> {
 
     /// Whether `grant` is an instance that is too new to answer what is happening.
     pub(crate) fn is_fresh(&self, actor: ActorId, grant: GrantId) -> bool {
-        self.instance(actor, grant).is_some_and(|instance| instance.since == self.stamp())
+        self.instance(actor, grant)
+            .is_some_and(|instance| instance.since == self.stamp() && !instance.is_renewed)
     }
 
     pub(crate) fn describe(&self, actor: ActorId, instance: &Instance) -> EffectInstance {

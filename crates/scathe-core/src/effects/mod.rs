@@ -27,4 +27,4 @@ pub(crate) use removal::{
 pub(crate) use stacking::{
     Diminished, DiminishingDef, DiminishingId, EffectGroupDef, EffectGroupId, Stacking,
 };
-pub(crate) use status::review;
+pub(crate) use status::{refit, review, with_period};

@@ -88,8 +88,8 @@ impl Schema for Cost {
         let (ShortCost { stat, amount }, long) = (ShortCost::decode(node, cx)?, Spelling(node));
         let change = long.call("Product", [long.list([long.node(Value::Number(-1.0)), amount])]);
         let resources = long.list([long.record(None, [("stat", stat), ("change", change)])]);
-        Part::<EffectDef>::decode(&long.record(None, [("resources", resources)]), cx)
-            .map(|part| Self(part.0))
+        let effect = long.record(None, [("resources", resources)]);
+        cx.in_context("cost", |cx| Part::<EffectDef>::decode(&effect, cx)).map(|part| Self(part.0))
     }
 }
 
@@ -149,7 +149,7 @@ pub(crate) type Bill = SmallVec<[(StatId, f32); 4]>;
 impl View<'_> {
     /// What `costs` would change, each passed through `adjust`, if `actor` can bear it.
     ///
-    /// `payer` is the occasion that they are paid for, whose level and values they read.
+    /// `payer` is the occasion that they are paid for, whose actors and numbers they read.
     pub(crate) fn bill(
         &self,
         actor: ActorId,
@@ -157,15 +157,16 @@ impl View<'_> {
         payer: &Scope<'_>,
         adjust: impl Fn(f32) -> f32,
     ) -> Result<Bill, Denial> {
+        let Cast { level, amount, source, target, .. } = payer.frame.cast;
         let (mut bill, frame) =
-            (Bill::new(), Frame::of(Cast { level: payer.level(), ..Cast::alone(actor) }));
+            (Bill::new(), Frame::of(Cast { level, amount, source, target, ..Cast::alone(actor) }));
         for def in costs.iter().map(|cost| &self.rules[cost.0]) {
             let mut values = def.values.evaluate(&self.scope(&frame));
             values.set_all(&def.borrowed.take(payer));
             for resource in &def.resources {
                 let change = resource.change.value(&self.scope(&frame.with(&values)));
                 let (change, Resource(stat)) =
-                    (adjust(change.abs()).copysign(change), resource.stat);
+                    (if change < 0.0 { -adjust(-change) } else { change }, resource.stat);
                 match bill.iter_mut().find(|(own, _)| *own == stat) {
                     Some((_, total)) => *total += change,
                     None => bill.push((stat, change)),

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::def::SpreadOn;
 use super::{EffectFilter, Instance, bite, stacking, status};
-use crate::actions::{Signal, SignalKind, Topic, Trigger};
+use crate::actions::{Intent, Signal, SignalKind, Topic, Trigger};
 use crate::actors::Interest;
 use crate::formulas::{Condition, Number, Scope};
 use crate::grants::{self, GrantId, Watch};
@@ -83,6 +83,9 @@ impl Schema for Removal {
             }
             _ => Ending::decode(node, cx)?,
         };
+        if matches!(ending, Ending::Charges { spent_on: None, when: Some(_), .. }) {
+            cx.invalid(node.at("when"), "there is no trigger for this to narrow", "add `spent_on`");
+        }
         let removal = Self(ending);
         if removal.trigger().is_some_and(|(trigger, _)| matches!(trigger, Trigger::Interval(_))) {
             cx.invalid(node, "an interval cannot end an effect", "give the effect a duration");
@@ -111,6 +114,10 @@ impl Removal {
 
     pub(super) fn interest(&self) -> Interest {
         self.trigger().map_or(Interest::NONE, |(trigger, _)| Interest::signals(trigger.kind()))
+    }
+
+    pub(super) fn counts_charges(&self) -> bool {
+        matches!(self.0, Ending::Charges { .. })
     }
 
     pub(super) fn charges(&self, scope: &Scope<'_>) -> Option<u16> {
@@ -155,21 +162,46 @@ pub(crate) fn hear(sim: &mut Sim<'_>, signal: &Signal) {
         );
     }
     for (grant, is_charge) in answers {
-        if is_charge {
-            spend_charge(sim, holder, grant)
-        } else {
-            end(sim, holder, grant, EffectEnd::Triggered)
+        if !is_charge {
+            end(sim, holder, grant, EffectEnd::Triggered);
+        } else if !spend_spare_charge(sim, holder, grant) {
+            end(sim, holder, grant, EffectEnd::Spent);
         }
     }
 }
 
+/// Uses one of an instance's charges, and says whether it had one besides its last.
+fn spend_spare_charge(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId) -> bool {
+    let view = sim.view();
+    let spare = view
+        .instance(holder, grant)
+        .filter(|it| view.describe(holder, it).charges > Some(1))
+        .copied();
+    spare
+        .inspect(|it| status::store(sim, holder, Instance { spent: it.spent + 1, ..*it }))
+        .is_some()
+}
+
 /// Uses one of an instance's charges. One that has none has only itself to spend.
 pub(crate) fn spend_charge(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId) {
-    let view = sim.view();
-    let Some(&instance) = view.instance(holder, grant) else { return };
-    match view.describe(holder, &instance).charges {
-        Some(2..) => status::store(sim, holder, Instance { spent: instance.spent + 1, ..instance }),
-        _ => end(sim, holder, grant, EffectEnd::Spent),
+    if !spend_spare_charge(sim, holder, grant) {
+        use_up(sim, holder, grant);
+    }
+}
+
+/// Ends an instance that has been used up, once its procs have heard of what used it.
+fn use_up(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId) {
+    match sim
+        .state
+        .held
+        .find_mut(holder, |held| held.grant == grant && held.interest.has(Interest::SIGNALS))
+    {
+        Some(held) => {
+            held.interest =
+                held.interest.only(Interest::SIGNALS | Interest::WATCHES | Interest::AURAS);
+            sim.work.then(Intent::Retire(holder, grant));
+        }
+        None => end(sim, holder, grant, EffectEnd::Spent),
     }
 }
 
@@ -178,7 +210,7 @@ pub(crate) fn soak(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, points: f
     let Some(instance) = sim.state.effects.find_mut(holder, |it| it.grant == grant) else { return };
     instance.ward -= points;
     if instance.ward <= 0.0 {
-        end(sim, holder, grant, EffectEnd::Spent);
+        use_up(sim, holder, grant);
     }
     sim.touch(holder);
 }
@@ -281,6 +313,14 @@ pub(crate) fn end(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, why: Effec
     sim.touch(holder);
     if def.interest != Interest::NONE {
         sim.recount_interest(holder);
+    }
+    if let Some(claim) =
+        instance.claim.filter(|_| matches!(why, EffectEnd::Spent | EffectEnd::Triggered))
+    {
+        super::claim::exhaust(sim, claim.zone, holder);
+    }
+    if instance.is_cooldown && def.asset_tags.is_empty() {
+        return;
     }
     sim.raise(holder, SignalKind::EffectEnded, |kind| {
         Signal::new(kind, holder, instance.cast(holder))

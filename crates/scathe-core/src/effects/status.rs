@@ -158,3 +158,43 @@ pub(super) fn remember_source(sim: &mut Sim<'_>, holder: ActorId, instance: &Ins
         sim.state.hold_values(holder, instance.grant, &seen);
     }
 }
+
+/// Fits the instances on `holder`, which give nothing for now, to what their effects have become.
+pub(crate) fn refit(sim: &mut Sim<'_>, holder: ActorId) {
+    let rules = sim.rules;
+    sim.state.effects.retain(holder, |it| !rules[it.effect].is_instant());
+    for at in 0..sim.state.effects.rows(holder).len() {
+        let (view, mut instance) = (sim.view(), sim.state.effects.rows(holder)[at]);
+        let def = &rules[instance.effect];
+        let (then, now) = (
+            Fine::from(view.now_on(holder, instance.clock)),
+            Fine::from(view.now_on(holder, def.clock)),
+        );
+        let (from, to) = if instance.is_active() { (then, now) } else { (Fine::ZERO, Fine::ZERO) };
+        instance =
+            with_period(view, holder, Instance { bites: instance.bites.minus(from), ..instance });
+        instance.bites = to.plus(instance.bites);
+        (instance.ends, instance.clock) = (now.plus(instance.ends.minus(then)), def.clock);
+        // An aura that is gone can no longer let go of it.
+        if instance.ends == Fine::NEVER
+            && instance.claim.is_some_and(|claim| !view.exists(claim.zone))
+        {
+            instance.ends = now;
+        }
+        store(sim, holder, instance);
+        grants::follow(sim, holder, instance.grant, instance.source, def.watch);
+        if instance.is_active() && !def.grants().is_empty() {
+            grants::give(sim, holder, instance.held());
+        }
+    }
+}
+
+/// An instance whose `bites` is the time until its next, with a period exactly if its effect now has one.
+pub(crate) fn with_period(view: View<'_>, holder: ActorId, instance: Instance) -> Instance {
+    let period = match &view.rules[instance.effect].period {
+        Some(_) if instance.period != Fine::NEVER => return instance,
+        Some(def) => super::bite::period(def, &view.scope(&instance.frame(holder))),
+        None => Fine::NEVER,
+    };
+    Instance { period, bites: period, ..instance }
+}

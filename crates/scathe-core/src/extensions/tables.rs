@@ -3,12 +3,13 @@
 use std::any::{Any, TypeId};
 use std::fmt;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Serialize, Serializer, ser};
 
 use crate::ActorId;
 use crate::actors::PerActor;
 use crate::grants::GrantId;
+use crate::keeping::Column;
 
 /// A type of state that an extension has added.
 #[derive(Clone)]
@@ -28,13 +29,11 @@ impl TableKind {
 
 type Rows<T> = PerActor<(GrantId, T)>;
 
-trait Table: Any + Send + Sync {
+trait Table: Column + Any + Send + Sync {
     fn copy_from(&mut self, other: &dyn Table);
     fn forget(&mut self, actor: ActorId, grant: Option<GrantId>);
     fn store(&mut self, staged: Staged, values: &dyn Any);
-    fn encode(&self) -> postcard::Result<Vec<u8>>;
-    fn decode(&mut self, bytes: &[u8]) -> postcard::Result<()>;
-    fn is_empty(&self) -> bool;
+    fn retain_grants(&mut self, actor: ActorId, keep: &dyn Fn(GrantId) -> bool);
     fn bytes(&self) -> usize;
 }
 
@@ -54,16 +53,8 @@ impl<T: Copy + Send + Sync + Serialize + DeserializeOwned + 'static> Table for R
         value.inspect(|&value| self.push(actor, (grant, value)));
     }
 
-    fn encode(&self) -> postcard::Result<Vec<u8>> {
-        postcard::to_allocvec(self)
-    }
-
-    fn decode(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        postcard::from_bytes(bytes).map(|rows| *self = rows)
-    }
-
-    fn is_empty(&self) -> bool {
-        self.occupied().next().is_none()
+    fn retain_grants(&mut self, actor: ActorId, keep: &dyn Fn(GrantId) -> bool) {
+        self.retain(actor, |row| keep(row.0));
     }
 
     fn bytes(&self) -> usize {
@@ -111,23 +102,23 @@ impl Tables {
         self.0.iter_mut().zip(&other.0).for_each(|((_, own), (_, other))| own.copy_from(&**other));
     }
 
-    /// Reads the saved rows of the table called `key`, unless there is no such table.
-    pub(crate) fn decode(&mut self, key: &str, bytes: &[u8]) -> Option<postcard::Result<()>> {
-        self.0.iter_mut().find(|(kind, _)| kind.key == key).map(|(_, table)| table.decode(bytes))
+    pub(crate) fn retain_grants(&mut self, actor: ActorId, keep: &dyn Fn(GrantId) -> bool) {
+        self.0.iter_mut().for_each(|(_, table)| table.retain_grants(actor, keep));
+    }
+
+    pub(crate) fn columns(&self) -> impl Iterator<Item = (&str, &dyn Column)> {
+        self.0.iter().map(|(kind, table)| (kind.key.as_str(), &**table as &dyn Column))
+    }
+
+    pub(crate) fn column_mut(&mut self, key: &str) -> Option<&mut dyn Column> {
+        self.0
+            .iter_mut()
+            .find(|(kind, _)| kind.key == key)
+            .map(|(_, table)| &mut **table as &mut dyn Column)
     }
 
     pub(crate) fn bytes(&self) -> usize {
         self.0.iter().map(|(_, table)| table.bytes()).sum()
-    }
-}
-
-/// As a list of keys, each with its table's bytes. An empty table is left out.
-impl Serialize for Tables {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let used = self.0.iter().filter(|(_, table)| !table.is_empty());
-        let encoded: postcard::Result<Vec<_>> =
-            used.map(|(kind, table)| Ok((&kind.key, table.encode()?))).collect();
-        encoded.map_err(ser::Error::custom)?.serialize(serializer)
     }
 }
 

@@ -43,7 +43,8 @@ pub(super) const CONTEXTS: &[Context] = &[
     context("watched", "that is kept up to date", deed![STACKS]),
     context("modifier", "in a modifier", deed![STACKS]),
     context("effect_apply", "that applies an effect", deed![STACKS, CHANCE]),
-    context("effect", "in an effect", deed![STACKS, AMOUNT, INDEX, CHANCE]),
+    context("effect", "in an effect", deed![STACKS, INDEX, CHANCE]),
+    context("cost", "in a cost", deed![STACKS, AMOUNT, CHANCE]),
     context("damage", "on a hit", deed!["direct", STACKS, AMOUNT, TAGS, HIT, INDEX, CHANCE]),
     context(
         "reaction",

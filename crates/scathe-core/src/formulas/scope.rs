@@ -9,7 +9,7 @@ use crate::damage::HitFacts;
 use crate::grants::GrantId;
 use crate::tags::TagSet;
 use crate::world::View;
-use crate::{ActorId, ActorRef, Credit, Rules, SlotId, TagId, Tick, Vec3};
+use crate::{ActorId, ActorRef, Credit, MeansId, Rules, SlotId, TagId, Tick, Vec3};
 
 /// An actor, named by the part it plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,7 +138,8 @@ pub(crate) struct Cast {
     pub credit: Option<Credit>,
     /// The player's actor that is credited with the death that this is about.
     pub killer_player: Option<ActorId>,
-    /// The slot of the agent's item that this is done with.
+    /// What the agent does it with, and the slot of that item.
+    pub means: Option<MeansId>,
     pub slot: Option<SlotId>,
     pub level: f32,
     pub stacks: f32,
@@ -157,6 +158,7 @@ impl Cast {
         agent: None,
         credit: None,
         killer_player: None,
+        means: None,
         slot: None,
         level: 1.0,
         stacks: 1.0,

@@ -183,8 +183,16 @@ impl Held {
         let (level, stacks) = (self.level, f32::from(self.stacks));
         let (holding, credit) = (Some(holder), None);
         let slot = self.origin.slot();
-        let cast =
-            Cast { holder: holding, agent: holding, credit, slot, level, stacks, ..frame.cast };
+        let cast = Cast {
+            holder: holding,
+            agent: holding,
+            credit,
+            means: None,
+            slot,
+            level,
+            stacks,
+            ..frame.cast
+        };
         Frame { cast, ..*frame }.holding(holder, self.grant)
     }
 }

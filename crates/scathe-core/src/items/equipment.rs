@@ -85,15 +85,33 @@ pub(crate) fn put_on(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId, stack: &It
         Worn { slot, item, count: stack.count, grant, thrown: 0, is_stopped: false },
     );
     sim.state.store_stack(actor, grant, stack);
-    let values =
-        rules[item].values.complete(&stack.values(), &sim.view().scope(&Frame::of(Cast::NOBODY)));
-    sim.state.hold_values(actor, grant, &values);
+    hold_values(sim, actor, grant, stack);
     give_grants(sim, actor, slot, grant, stack);
     match_sets(sim, actor);
     sim.emit(EventKind::Equipped { actor, slot, item });
     if !rules[item].resources.is_empty() {
         super::match_wear(sim, actor);
     }
+}
+
+fn hold_values(sim: &mut Sim<'_>, actor: ActorId, grant: GrantId, stack: &ItemStack) {
+    let values = sim.rules[stack.item]
+        .values
+        .complete(&stack.values(), &sim.view().scope(&Frame::of(Cast::NOBODY)));
+    sim.state.hold_values(actor, grant, &values);
+}
+
+/// Has all that `actor` wears, which gives nothing for now, give what it does under new rules.
+pub(crate) fn wear_again(sim: &mut Sim<'_>, actor: ActorId) {
+    for worn in sim.state.worn.rows(actor).to_vec() {
+        let stack = sim.view().worn_stack(actor, worn);
+        hold_values(sim, actor, worn.grant, &stack);
+        if !worn.is_stopped {
+            give_grants(sim, actor, worn.slot, worn.grant, &stack);
+        }
+    }
+    match_sets(sim, actor);
+    super::match_wear(sim, actor);
 }
 
 /// Gives what a stack in a slot and its enchantments give.

@@ -115,6 +115,11 @@ impl MeansDef {
         }
     }
 
+    /// The zone that it becomes, if it is a trap.
+    pub fn zone(&self) -> Option<crate::ZoneId> {
+        if let Usage::Set { zone } = self.usage { Some(zone.0) } else { None }
+    }
+
     /// The kinds of harm that it does.
     pub fn kinds(&self) -> &[TagId] {
         &self.kinds

@@ -7,7 +7,7 @@ mod resources;
 mod stack;
 
 pub use def::{EnchantmentDef, EnchantmentId, ItemDef, ItemId, SetDef, SetId, SlotDef, SlotId};
-pub(crate) use equipment::{Worn, check_fit, equip, put_on, throw, unequip, use_up};
+pub(crate) use equipment::{Worn, check_fit, equip, put_on, throw, unequip, use_up, wear_again};
 pub(crate) use means::{Coating, use_item, wear_coating};
 pub use means::{ItemUse, MeansDef, MeansId, MeansUse};
 pub use resources::{ItemResourceDef, ItemResourceId};

@@ -15,6 +15,7 @@ use crate::{ActorId, EnchantmentId, ItemId, ItemResourceId, Refusal, Rules, Slot
 pub struct ItemStack {
     pub(crate) item: ItemId,
     pub(crate) count: u32,
+    #[serde(deserialize_with = "scathe_data::Known::items")]
     data: Vec<Datum>,
 }
 

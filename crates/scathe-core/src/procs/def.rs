@@ -42,9 +42,17 @@ pub struct ProcDef {
     pub(super) actions: Actions,
     #[schema(skip)]
     pub(super) site: Site,
-    /// Whether it is judged inside the hit that sets it off.
+    /// Set if it is judged inside the hit that sets it off.
     #[schema(skip)]
-    is_inline: bool,
+    pub(super) joins: Option<Joining>,
+}
+
+/// What a proc does inside a hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Joining {
+    Changes,
+    /// It is judged last, by what is about to reach health.
+    Heals,
 }
 
 /// A proc's id.
@@ -98,8 +106,11 @@ impl ProcDef {
         let Some(list) = cx.record(self.actions.0) else { return };
         let kind = self.on.kind();
         let is_on_hit = matches!(kind, SignalKind::HitDealt | SignalKind::HitTaken);
-        self.is_inline = is_on_hit
-            && list.immediate().any(|action| action.joins_hit(kind == SignalKind::HitTaken));
+        let joins =
+            |as_victim| is_on_hit && list.immediate().any(|action| action.joins_hit(as_victim));
+        self.joins = joins(false)
+            .then_some(Joining::Changes)
+            .or(joins(kind == SignalKind::HitTaken).then_some(Joining::Heals));
         let in_time = if is_on_hit { list.immediate().count() } else { 0 };
         let mut late = list.actions.iter().enumerate().skip(in_time);
         if let Some((at, _)) =
@@ -112,7 +123,11 @@ impl ProcDef {
 
     #[inline]
     pub(crate) fn interest(&self) -> Interest {
-        if self.is_inline { Interest::INLINE_PROCS } else { Interest::signals(self.on.kind()) }
+        if self.joins.is_some() {
+            Interest::INLINE_PROCS
+        } else {
+            Interest::signals(self.on.kind())
+        }
     }
 
     /// The names of the values that it reads from hits.

@@ -12,7 +12,7 @@ mod odds;
 use smallvec::SmallVec;
 
 pub(crate) use chance::{Luck, is_in_chance};
-pub(crate) use def::is_in_proc;
+pub(crate) use def::{Joining, is_in_proc};
 pub use def::{ProcDef, ProcId};
 pub(crate) use gates::Firing;
 pub(crate) use interval::{Interval, fire_next_interval, match_intervals};
@@ -77,13 +77,13 @@ impl Joined {
         scope: &Scope<'_>,
         holder: ActorId,
         kind: SignalKind,
+        which: Joining,
         work: &mut Work,
     ) {
         let (view, is_victim) = (scope.view, kind == SignalKind::HitTaken);
-        for (held, proc) in view
-            .procs(holder, Interest::INLINE_PROCS)
-            .filter(|it| view.rules[it.1].on.kind() == kind)
-        {
+        for (held, proc) in view.procs(holder, Interest::INLINE_PROCS).filter(|it| {
+            view.rules[it.1].on.kind() == kind && view.rules[it.1].joins == Some(which)
+        }) {
             let mut frame = held.within(holder, scope.frame);
             frame.cast.this = Some(holder);
             let scope = view.scope(&frame);
@@ -104,20 +104,20 @@ impl Joined {
                     view.rules[act.list].immediate().filter(|action| action.joins_hit(is_victim));
                 joining
                     .filter(|action| scope.allows(&action.when))
-                    .for_each(|action| self.add(&action.kind, &scope, holder));
+                    .for_each(|action| self.add(&action.kind, &scope));
             }
             work.firings.push(firing);
         }
     }
 
-    fn add(&mut self, action: &ActionKind, scope: &Scope<'_>, holder: ActorId) {
+    fn add(&mut self, action: &ActionKind, scope: &Scope<'_>) {
         match action {
             ActionKind::ChangeDamage { flat, share } => {
                 self.flat += flat.value(scope);
                 self.share += share.value(scope);
             }
             ActionKind::Heal(heal) => {
-                self.healing += scope.self_healing(holder, heal.amount.value(scope))
+                self.healing += scathe_expr::math::max(heal.amount.value(scope), 0.0)
             }
             _ => {}
         }

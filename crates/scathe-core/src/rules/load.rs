@@ -67,7 +67,7 @@ impl Rules {
         values: impl IntoIterator<Item = (&'a Node, &'a [String])>,
     ) -> Result<Self, Diagnostics> {
         let given = [built_in::pack()].into_iter().chain(extensions.packs.iter().cloned());
-        let packs: Vec<_> = given.chain(packs).collect();
+        let mut packs: Vec<_> = given.chain(packs).collect();
         let catalog = Catalog::gather(&packs, Records::registries().and(&extensions.registries));
         let mut cx = Decoder::loading(&catalog);
         let messages =
@@ -93,7 +93,9 @@ impl Rules {
         let (core, settings) =
             core.zip(settings).expect("a missing core record is reported as a fault");
         let (keys, warnings) = (content.keys().clone(), content.warnings().clone());
+        let packs = packs.split_off(1 + extensions.packs.len());
         Ok(Self(Arc::new(Loaded {
+            packs,
             records,
             core,
             settings,

@@ -9,7 +9,8 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use scathe_data::{
-    Catalog, Diagnostics, Id, Keys, Node, Record, RegistryShape, Schema, Source, Value,
+    Catalog, Diagnostics, Id, Keys, Missing, Node, Pack, Record, RegistryShape, Schema, Source,
+    Value,
 };
 
 pub(crate) use built_in::CoreIds;
@@ -39,6 +40,8 @@ struct Loaded {
     messages: Arc<Messages>,
     extensions: Arc<Extensions>,
     warnings: Diagnostics,
+    /// Those that were given, for a replay to hold.
+    packs: Vec<Pack>,
 }
 
 /// A key that the rules do not have.
@@ -96,6 +99,16 @@ impl Rules {
         self.0.settings.max_rewind().max(self.0.settings.telegraph_grace())
     }
 
+    /// How many ticks late an input frame can be, and how far back its traces can meet bodies.
+    pub fn max_rewind(&self) -> u32 {
+        self.0.settings.max_rewind()
+    }
+
+    /// The registry, key and hash of each record that a file declares, to tell how two contents differ.
+    pub fn fingerprints(&self) -> impl Iterator<Item = (&'static str, &str, u64)> {
+        self.0.catalog.fingerprints()
+    }
+
     /// What loaded but looks like a mistake.
     pub fn warnings(&self) -> &Diagnostics {
         &self.0.warnings
@@ -111,6 +124,19 @@ impl Rules {
     /// Outside it an id is two numbers, which only these very rules understand.
     pub fn by_name<R>(&self, work: impl FnOnce() -> R) -> R {
         self.0.keys.by_name(work)
+    }
+
+    /// Runs `work` with every content id serialised as one small number, which reading checks. It suits packets.
+    pub fn by_index<R>(&self, work: impl FnOnce() -> R) -> R {
+        self.0.keys.by_index(work)
+    }
+
+    pub(crate) fn salvaging<R>(&self, work: impl FnOnce() -> R) -> (R, Vec<Missing>) {
+        self.0.keys.salvaging(work)
+    }
+
+    pub(crate) fn packs(&self) -> &[Pack] {
+        &self.0.packs
     }
 
     /// Reads a value from outside the packs, such as a scenario, that names their keys.

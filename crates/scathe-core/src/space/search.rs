@@ -59,6 +59,14 @@ impl View<'_> {
         poses.is_none_or(|(from, to)| self.host.line_of_sight(from.eye, to.eye))
     }
 
+    /// Whether no wall hides `actor` from a place on the ground.
+    pub(crate) fn is_in_sight(&self, place: Option<Vec3>, actor: ActorId) -> bool {
+        // From waist height, so that the ground does not hide everything.
+        place
+            .zip(self.pose(actor))
+            .is_none_or(|(from, to)| self.host.line_of_sight(from + Vec3::UP, to.eye))
+    }
+
     /// Fills `found` with the bodies in `area`, nearest first.
     pub(crate) fn overlap(&self, area: &Area, rewind: u32, found: &mut Vec<Contact>) {
         found.clear();

@@ -25,8 +25,10 @@ pub struct StatDef {
     pub(crate) round: Option<Rounding>,
     /// Makes it a pool that is spent and filled, such as health.
     pub(crate) resource: Option<Box<ResourceDef>>,
-    /// Whether its owner's client knows it, and so can predict costs that are paid from it.
+    /// Whether its owner's client may predict from it, as it does a cost that is paid from it.
     pub(crate) predict: bool,
+    /// Whether other players' clients know it. A resource's maximum is then known too.
+    pub(crate) public: bool,
     #[schema(skip)]
     pub(super) links: graph::Links,
 }
@@ -213,7 +215,7 @@ impl StatDef {
         self.resource.is_some()
     }
 
-    /// Whether its owner's client knows it.
+    /// Whether its owner's client may predict from it.
     pub fn is_predicted(&self) -> bool {
         self.predict
     }

@@ -101,6 +101,8 @@ impl StatGraph {
             if via == Via::Owner { &mut links.owner_inputs } else { &mut links.inputs }.push(read);
             if via == Via::Maximum {
                 stats[read].links.maximum_of.push(stat);
+                let is_public = stats[stat].public;
+                stats[read].public |= is_public;
             }
             if matches!(via, Via::Formula | Via::Maximum) {
                 readers[read.index()].push(stat);

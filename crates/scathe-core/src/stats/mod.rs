@@ -8,6 +8,7 @@ mod def;
 mod graph;
 mod modifier;
 mod resource;
+mod sheet;
 
 use serde::{Deserialize, Serialize};
 
@@ -21,64 +22,12 @@ pub(crate) use resource::{
     Drifting, Resized, Shift, drift, fill, move_openly, resume_drift, set_resource, settle_resized,
 };
 
+pub(crate) use sheet::Sheet;
+
 use crate::ActorId;
 use crate::actors::Interest;
 use crate::formulas::{Cast, Frame, Scope, StatPart};
 use crate::world::{Sim, View};
-
-/// The current value of every stat of every actor, a row for each.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Sheet {
-    width: usize,
-    values: Vec<f32>,
-}
-
-impl Sheet {
-    pub(crate) fn new(width: usize) -> Self {
-        Self { width, values: Vec::new() }
-    }
-
-    #[inline]
-    fn get(&self, actor: ActorId, stat: StatId) -> f32 {
-        self.values[actor.index() * self.width + stat.index()]
-    }
-
-    #[inline]
-    pub(crate) fn set(&mut self, actor: ActorId, stat: StatId, value: f32) {
-        self.values[actor.index() * self.width + stat.index()] = value;
-    }
-
-    /// Gives `actor` a row of zeros.
-    pub(crate) fn clear(&mut self, actor: ActorId) {
-        let row = actor.index() * self.width..(actor.index() + 1) * self.width;
-        self.values.resize(self.values.len().max(row.end), 0.0);
-        self.values[row].fill(0.0);
-    }
-
-    /// The same values in `width` columns, unless it does not hold `columns` of finite numbers for each of `rows`.
-    pub(crate) fn rearranged(&self, columns: &[StatId], width: usize, rows: usize) -> Option<Self> {
-        let is_whole =
-            self.width == columns.len() && Some(self.values.len()) == rows.checked_mul(self.width);
-        (is_whole && self.width > 0 && self.values.iter().all(|value| value.is_finite())).then(
-            || {
-                let mut values = vec![0.0; rows * width];
-                for (new, old) in values.chunks_mut(width).zip(self.values.chunks(self.width)) {
-                    columns.iter().zip(old).for_each(|(stat, &value)| new[stat.index()] = value);
-                }
-                Self { width, values }
-            },
-        )
-    }
-
-    pub(crate) fn copy_from(&mut self, other: &Self) {
-        self.width = other.width;
-        self.values.clone_from(&other.values);
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.values[..])
-    }
-}
 
 /// A base that the game or an action has set for one actor.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -216,14 +165,6 @@ pub(crate) fn refold_all(sim: &mut Sim<'_>, actor: ActorId) {
             sim.state.sheet.set(actor, stat, value);
         }
     }
-}
-
-/// Fits an actor that was saved with the stats in `known` to content that has changed since.
-pub(crate) fn refit(sim: &mut Sim<'_>, actor: ActorId, known: &[StatId]) {
-    sim.state.modifiers.rows_mut(actor).sort_by(Modifier::order);
-    let values: Vec<_> = known.iter().map(|&stat| (stat, sim.view().stat(actor, stat))).collect();
-    refold_all(sim, actor);
-    fill(sim, actor, &values);
 }
 
 /// Sets a base for one actor, or with `None` goes back to the usual one.

@@ -135,7 +135,10 @@ pub(crate) struct Modifier {
 impl Modifier {
     #[inline]
     pub(crate) fn order(&self, other: &Self) -> Ordering {
-        let within_stat = || ModOp::order((self.op, self.value), (other.op, other.value));
+        let within_stat = || match (self.op, other.op) {
+            (ModOp::Override, ModOp::Override) => self.grant.cmp(&other.grant),
+            _ => ModOp::order((self.op, self.value), (other.op, other.value)),
+        };
         self.stat.index().cmp(&other.stat.index()).then_with(within_stat)
     }
 }
@@ -212,7 +215,9 @@ pub(crate) fn review(sim: &mut Sim<'_>, actor: ActorId) {
     // A row that moves may be skipped, but it has touched the actor, so there is another review.
     for at in 0..sim.state.modifiers.rows(actor).len() {
         let (view, row) = (sim.view(), sim.state.modifiers.rows(actor)[at]);
-        let Some(def) = row.def.map(|def| &sim.rules[def]).filter(|def| def.watch.holder) else {
+        let Some(def) = row.def.map(|def| &sim.rules[def]).filter(|def| {
+            def.watch.holder && !(sim.state.is_replica && (def.watch.source || def.watch.restless))
+        }) else {
             continue;
         };
         let Some(held) = view.held(actor, row.grant) else { continue };

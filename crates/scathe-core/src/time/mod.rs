@@ -13,7 +13,7 @@ pub(crate) use duration::Period;
 pub(crate) use wheel::Wheel;
 
 use crate::ActorId;
-use crate::world::{Sim, View};
+use crate::world::{Sim, State, View};
 
 /// A moment, counted in steps of the world or of one actor's clock.
 #[derive(
@@ -141,12 +141,19 @@ pub(crate) struct ClockReading {
     now: Tick,
 }
 
-impl View<'_> {
+impl State {
     /// The time on one of `actor`'s clocks, or else the world's.
     #[inline]
     pub(crate) fn now_on(&self, actor: ActorId, clock: Option<ClockId>) -> Tick {
-        let Some(clock) = clock else { return self.state.tick };
-        self.state.clocks.find(actor, |row| row.clock == clock).map_or(Tick(0), |row| row.now)
+        let Some(clock) = clock else { return self.tick };
+        self.clocks.find(actor, |row| row.clock == clock).map_or(Tick(0), |row| row.now)
+    }
+}
+
+impl View<'_> {
+    #[inline]
+    pub(crate) fn now_on(&self, actor: ActorId, clock: Option<ClockId>) -> Tick {
+        self.state.now_on(actor, clock)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Which actors have something due, found without looking at the others.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use crate::LoadError;
+use crate::keeping::{Column, append, describe};
 
 use super::Tick;
 
@@ -48,8 +49,9 @@ impl Wheel {
         self.alarms[index] = Alarm { due, previous: NONE, next };
     }
 
-    fn unset(&mut self, index: usize) {
-        let Alarm { due, previous, next } = std::mem::replace(&mut self.alarms[index], UNSET);
+    pub(crate) fn unset(&mut self, index: usize) {
+        let Some(alarm) = self.alarms.get_mut(index) else { return };
+        let Alarm { due, previous, next } = std::mem::replace(alarm, UNSET);
         if due == Tick::NEVER {
             return;
         }
@@ -86,30 +88,24 @@ impl Wheel {
     }
 }
 
-impl Serialize for Wheel {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let set = self
-            .alarms
-            .iter()
-            .rposition(|alarm| alarm.due != Tick::NEVER)
-            .map_or(0, |last| last + 1);
-        serializer.collect_seq(
-            self.alarms[..set]
-                .iter()
-                .map(|alarm| Some(alarm.due).filter(|&due| due != Tick::NEVER)),
-        )
+impl Wheel {
+    fn due(&self, index: usize) -> Option<Tick> {
+        self.alarms.get(index).map(|alarm| alarm.due).filter(|&due| due != Tick::NEVER)
     }
 }
 
-impl<'de> Deserialize<'de> for Wheel {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (mut wheel, alarms) =
-            (Self::default(), Vec::<Option<Tick>>::deserialize(deserializer)?);
-        alarms
-            .into_iter()
-            .enumerate()
-            .for_each(|(index, due)| wheel.wake_by(index, due.unwrap_or(Tick::NEVER)));
-        Ok(wheel)
+impl Column for Wheel {
+    fn write(&self, index: usize, out: &mut Vec<u8>) {
+        self.due(index).inspect(|due| append(due, out));
+    }
+
+    fn read(&mut self, index: usize, bytes: &[u8]) -> Result<(), LoadError> {
+        self.wake_by(index, postcard::from_bytes(bytes).map_err(|_| LoadError::Damaged)?);
+        Ok(())
+    }
+
+    fn describe(&self, index: usize) -> serde_json::Value {
+        describe(&self.due(index))
     }
 }
 

@@ -6,6 +6,7 @@ use super::View;
 use crate::*;
 
 /// A change to a world. Content and extensions make theirs through the same commands.
+// A replay knows a variant by its place, so a new one goes last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text covers its fields")]

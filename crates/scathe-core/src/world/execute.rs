@@ -246,7 +246,11 @@ fn move_resource(
     view.require_any(why.by)?;
     Refusal::unless_finite(number)?;
     Refusal::Dead.unless(view.is_alive(actor) || view.health_of(actor) != Some(stat))?;
-    stats::move_openly(sim, actor, stat, value(view.stat(actor, stat)), why);
+    let (before, is_health) = (view.stat(actor, stat), view.health_of(actor) == Some(stat));
+    stats::move_openly(sim, actor, stat, value(before), why);
+    why.by
+        .filter(|_| is_health)
+        .inspect(|&by| damage::note_drain(sim, actor, by, before - sim.view().stat(actor, stat)));
     Ok(())
 }
 

@@ -36,6 +36,7 @@ pub(super) fn spawn(
     }
 
     let (actor, def) = (sim.state.roster.add(archetype, durable), &sim.rules[archetype]);
+    debug_assert!(sim.state.is_blank(actor), "something wrote to an actor that was gone");
     sim.state.sheet.clear(actor);
     stats::refold_all(sim, actor);
     sim.emit(EventKind::Spawned { actor, archetype, owner: spawn.owner });
@@ -98,6 +99,15 @@ fn ask_for_body(sim: &mut Sim<'_>, actor: ActorId, point: Vec3, faces_as: Option
     sim.work.request(Affinity::Local, RequestKind::Place { actor, pose: Pose::new(point, facing) });
 }
 
+fn apply_innate(sim: &mut Sim<'_>, actor: ActorId, effect: crate::EffectId) {
+    if sim.view().stacks(actor, effect) == 0
+        && let Err(refusal) =
+            effects::apply(sim, &Application::new(actor, effect).by(actor), Manner::Plain)
+    {
+        sim.note(actor, Attempt::Effect(effect), Some(refusal.into()));
+    }
+}
+
 /// Gives an actor its archetype's effects, and fills its resources but for those that are given.
 fn start_life(
     sim: &mut Sim<'_>,
@@ -106,20 +116,21 @@ fn start_life(
     resources: &[(StatId, f32)],
 ) {
     for effect in sim.rules[archetype].effects.iter().map(|effect| effect.0) {
-        if sim.view().stacks(actor, effect) == 0 {
-            let application = Application::new(actor, effect).by(actor);
-            if let Err(refusal) = effects::apply(sim, &application, Manner::Plain) {
-                sim.note(actor, Attempt::Effect(effect), Some(refusal.into()));
-            }
-        }
+        apply_innate(sim, actor, effect);
     }
     stats::review(sim, actor);
     stats::fill(sim, actor, resources);
 
-    if sim
-        .view()
-        .health_of(actor)
-        .is_some_and(|it| sim.view().stat(actor, it) <= sim.rules[it].floor())
+    kill_if_spent(sim, actor);
+}
+
+/// Asks for the death of one who is alive with no health.
+pub(crate) fn kill_if_spent(sim: &mut Sim<'_>, actor: ActorId) {
+    if sim.view().is_alive(actor)
+        && sim
+            .view()
+            .health_of(actor)
+            .is_some_and(|it| sim.view().stat(actor, it) <= sim.rules[it].floor())
     {
         sim.work.first(Intent::Do(Command::Kill { actor, by: None }));
     }
@@ -210,30 +221,52 @@ pub(super) fn bury(sim: &mut Sim<'_>, death: &Moment) {
     match_pet_grant(sim, actor);
     regrant(sim, actor);
     let credit = death.cast.credit.filter(|_| def.credits_killer);
-    let last_deed =
-        Moment { cast: Cast { agent: Some(actor), credit, ..death.cast }, ..death.clone() };
+    let last_deed = Moment {
+        cast: Cast {
+            agent: Some(actor),
+            credit,
+            point: sim.view().position(Some(actor)),
+            means: None,
+            slot: None,
+            ..death.cast
+        },
+        ..death.clone()
+    };
     def.actions.inspect(|&actions| sim.work.act(actions, last_deed));
     match lasts {
         Some(0) => sim.work.finally(Intent::Do(Command::Despawn { actor })),
-        Some(ticks) => despawn_at(sim, actor, sim.state.tick.after(ticks)),
+        Some(ticks) => {
+            let when = sim.state.tick.after(ticks);
+            sim.state.departures.push(actor, Departure { when, is_corpse: true });
+            sim.wake(actor, when);
+        }
         None => {}
     }
 }
 
 /// Gives back to the revived what comes with being alive.
 pub(super) fn raise(sim: &mut Sim<'_>, actor: ActorId) {
-    if sim.view().archetype(actor).is_some_and(|def| def.death.corpse_lasts.is_some()) {
-        sim.state.lifetimes.clear(actor);
+    sim.state.departures.retain(actor, |it| !it.is_corpse);
+    let innate = sim.archetype(actor).into_iter().flat_map(|def| &def.effects).map(|it| it.0);
+    for effect in innate.filter(|&it| !sim.rules[it].is_instant()) {
+        apply_innate(sim, actor, effect);
     }
     match_pet_grant(sim, actor);
     regrant(sim, actor);
     step::set_alarm(sim, actor);
 }
 
-/// Despawns `actor` on the tick `when`, unless it is to go sooner.
+/// When an actor is to be despawned.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Departure {
+    pub when: Tick,
+    /// Whether that is off if it comes back to life.
+    is_corpse: bool,
+}
+
 pub(crate) fn despawn_at(sim: &mut Sim<'_>, actor: ActorId, when: Tick) {
-    if when < sim.state.lifetimes.get(actor).unwrap_or(Tick::NEVER) {
-        sim.state.lifetimes.set(actor, when);
+    if when != Tick::NEVER {
+        sim.state.departures.push(actor, Departure { when, is_corpse: false });
         sim.wake(actor, when);
     }
 }
@@ -250,6 +283,7 @@ pub(crate) fn despawn(sim: &mut Sim<'_>, actor: ActorId) {
         scores::wipe(sim, actor);
     }
     summons::dismiss(sim, actor);
+    summons::bequeath_faction(sim, actor);
     unlink_owner(sim, actor);
     damage::clear_ledger(sim, actor);
     sim.touch(actor);
@@ -260,6 +294,5 @@ pub(crate) fn despawn(sim: &mut Sim<'_>, actor: ActorId) {
         set_player(sim, actor, None);
     }
     sim.emit(EventKind::Despawned { actor });
-    sim.state.clear(actor);
-    sim.state.roster.remove(actor);
+    sim.state.remove(actor);
 }

@@ -10,7 +10,6 @@ mod reading;
 mod record;
 mod refusal;
 mod reports;
-mod save;
 mod sim;
 mod spawn;
 mod state;
@@ -21,20 +20,21 @@ pub use actor_ref::ActorRef;
 pub use command::{Command, Outcome};
 pub use event::{Cause, Event, EventKind};
 pub use hud::{Described, StatChange, Tooltip};
-pub(crate) use life::{despawn, despawn_at, spawn_placed};
+pub(crate) use life::{despawn, despawn_at, kill_if_spent, spawn_placed};
 pub use record::ActorRecord;
 pub(crate) use refusal::Denial;
 pub use refusal::Refusal;
 pub(crate) use reports::Reports;
 pub use reports::{Attempt, Why};
-pub use save::{LoadError, SAVE_FORMAT, Snapshot};
 pub(crate) use sim::{Sim, View};
 pub use spawn::Spawn;
 pub(crate) use state::State;
-pub(crate) use summons::SummonDef;
+pub(crate) use step::set_alarm;
+pub(crate) use summons::{SummonDef, match_pet_grant};
 
 use crate::actions::Work;
 use crate::grants::GrantId;
+use crate::keeping::Recorder;
 use crate::{
     Activated, Activation, ActorId, Application, Applied, ArchetypeId, Heal, Healed, Hit,
     HitReport, Host, InputFrame, ItemStack, ModOp, Press, Rules, SlotId, StatId, abilities, damage,
@@ -47,9 +47,10 @@ use crate::{
 /// carried out at once, with all that it sets off. One that is refused changes nothing.
 #[derive(Debug)]
 pub struct World {
-    rules: Rules,
-    state: State,
-    work: Work,
+    pub(crate) rules: Rules,
+    pub(crate) state: State,
+    pub(crate) work: Work,
+    pub(crate) recorder: Option<Box<Recorder>>,
     /// The actors that have something due in the step under way.
     woken: step::Woken,
 }
@@ -57,16 +58,33 @@ pub struct World {
 impl World {
     /// An empty world at tick 0. All its chance derives from `seed`.
     pub fn new(rules: &Rules, seed: u64) -> Self {
-        Self::with_state(rules, State::new(rules, seed))
-    }
-
-    fn with_state(rules: &Rules, state: State) -> Self {
-        Self { rules: rules.clone(), state, work: Work::default(), woken: step::Woken::default() }
+        Self {
+            rules: rules.clone(),
+            state: State::new(rules, seed),
+            work: Work::default(),
+            recorder: None,
+            woken: step::Woken::default(),
+        }
     }
 
     #[inline]
-    fn sim<'a>(&'a mut self, host: &'a dyn Host) -> Sim<'a> {
+    pub(crate) fn sim<'a>(&'a mut self, host: &'a dyn Host) -> Sim<'a> {
         Sim::new(&self.rules, &mut self.state, host, &mut self.work)
+    }
+
+    /// The one way in. `carry_out` does what `command` says, which is made only if somebody needs it.
+    #[inline]
+    fn enter<T>(
+        &mut self,
+        host: &dyn Host,
+        command: impl Fn() -> Command,
+        carry_out: impl FnOnce(&mut Sim<'_>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        Refusal::NotPredicted.unless(!self.state.is_replica || command().is_predicted())?;
+        let tape = self.tape(&self.rules, host);
+        let result = carry_out(&mut self.sim(tape.as_deref().map_or(host, |it| it)));
+        tape.inspect(|tape| self.record_command(&command(), tape));
+        result
     }
 
     /// Carries out any command. The methods below do the same for the commonest, with typed answers.
@@ -79,7 +97,11 @@ impl World {
         host: &dyn Host,
     ) -> Result<Outcome, Refusal> {
         let command = command.into();
-        self.sim(host).command(command.attempt(), |sim| execute::execute(sim, &command))
+        self.enter(
+            host,
+            || command.clone(),
+            |sim| sim.command(command.attempt(), |sim| execute::execute(sim, &command)),
+        )
     }
 
     /// Spawns an actor of an archetype.
@@ -95,7 +117,11 @@ impl World {
     /// # Errors
     /// If anything that it names is unknown, or the world is full.
     pub fn spawn_with(&mut self, spawn: Spawn, host: &dyn Host) -> Result<ActorId, Refusal> {
-        self.sim(host).command(None, |sim| Ok(life::spawn(sim, &spawn, None)?))
+        self.enter(
+            host,
+            || spawn.clone().into(),
+            |sim| sim.command(None, |sim| Ok(life::spawn(sim, &spawn, None)?)),
+        )
     }
 
     /// Takes an actor out of the world, with no death.
@@ -112,7 +138,11 @@ impl World {
     /// If it names something unknown, or a number in it is not finite.
     #[inline]
     pub fn hit(&mut self, hit: Hit, host: &dyn Host) -> Result<HitReport, Refusal> {
-        self.sim(host).command(Some(hit.attempt()), |sim| Ok(damage::land(sim, &hit)?))
+        self.enter(
+            host,
+            || hit.clone().into(),
+            |sim| sim.command(Some(hit.attempt()), |sim| Ok(damage::land(sim, &hit)?)),
+        )
     }
 
     /// Heals.
@@ -120,8 +150,13 @@ impl World {
     /// # Errors
     /// If its target is dead or has no health, or it names something unknown.
     pub fn heal(&mut self, heal: Heal, host: &dyn Host) -> Result<Healed, Refusal> {
-        self.sim(host)
-            .command(Some((heal.target, Attempt::Heal)), |sim| Ok(damage::heal(sim, &heal)?))
+        self.enter(
+            host,
+            || heal.clone().into(),
+            |sim| {
+                sim.command(Some((heal.target, Attempt::Heal)), |sim| Ok(damage::heal(sim, &heal)?))
+            },
+        )
     }
 
     /// Applies an effect.
@@ -130,8 +165,15 @@ impl World {
     /// Why it was refused, such as [`Refusal::Immune`].
     pub fn apply(&mut self, application: Application, host: &dyn Host) -> Result<Applied, Refusal> {
         let attempt = Some((application.target, Attempt::Effect(application.effect)));
-        self.sim(host)
-            .command(attempt, |sim| Ok(effects::apply(sim, &application, effects::Manner::Plain)?))
+        self.enter(
+            host,
+            || application.clone().into(),
+            |sim| {
+                sim.command(attempt, |sim| {
+                    Ok(effects::apply(sim, &application, effects::Manner::Plain)?)
+                })
+            },
+        )
     }
 
     /// Starts an ability, and runs it up to its first wait.
@@ -144,7 +186,11 @@ impl World {
         host: &dyn Host,
     ) -> Result<Activated, Refusal> {
         let attempt = Some((activation.actor, Attempt::Ability(activation.ability)));
-        self.sim(host).command(attempt, |sim| abilities::activate(sim, &activation))
+        self.enter(
+            host,
+            || activation.clone().into(),
+            |sim| sim.command(attempt, |sim| abilities::activate(sim, &activation)),
+        )
     }
 
     /// Takes a player's input, and gives what each press in it did.
@@ -152,9 +198,15 @@ impl World {
     /// # Errors
     /// If the frame is not later than the last, or aims an input that is not declared to be aimed.
     pub fn input(&mut self, frame: InputFrame, host: &dyn Host) -> Result<Vec<Press>, Refusal> {
-        self.sim(host).command(Some((frame.actor, Attempt::Other)), |sim| {
-            Ok(abilities::take_frame(sim, &frame)?)
-        })
+        self.enter(
+            host,
+            || frame.clone().into(),
+            |sim| {
+                sim.command(Some((frame.actor, Attempt::Other)), |sim| {
+                    Ok(abilities::take_frame(sim, &frame)?)
+                })
+            },
+        )
     }
 
     /// Puts a stack in a slot, and gives what was there.
@@ -168,7 +220,12 @@ impl World {
         stack: impl Into<ItemStack>,
         host: &dyn Host,
     ) -> Result<Option<ItemStack>, Refusal> {
-        self.sim(host).on(actor, |sim| items::equip(sim, actor, slot, &stack.into()))
+        let stack = stack.into();
+        self.enter(
+            host,
+            || Command::Equip { actor, slot, stack: stack.clone() },
+            |sim| sim.on(actor, |sim| items::equip(sim, actor, slot, &stack)),
+        )
     }
 
     /// Empties a slot, and gives what was there.
@@ -181,7 +238,11 @@ impl World {
         slot: SlotId,
         host: &dyn Host,
     ) -> Result<Option<ItemStack>, Refusal> {
-        self.sim(host).on(actor, |sim| items::unequip(sim, actor, slot))
+        self.enter(
+            host,
+            || Command::Unequip { actor, slot },
+            |sim| sim.on(actor, |sim| items::unequip(sim, actor, slot)),
+        )
     }
 
     /// Adds a modifier that lasts until [`World::revoke`].
@@ -197,7 +258,11 @@ impl World {
         value: f32,
         host: &dyn Host,
     ) -> Result<GrantId, Refusal> {
-        self.sim(host).on(actor, |sim| execute::add_modifier(sim, actor, stat, op, value))
+        self.enter(
+            host,
+            || Command::AddModifier { actor, stat, op, value },
+            |sim| sim.on(actor, |sim| execute::add_modifier(sim, actor, stat, op, value)),
+        )
     }
 
     /// Takes back a modifier or an ability that the game gave.
@@ -211,7 +276,11 @@ impl World {
         grant: GrantId,
         host: &dyn Host,
     ) -> Result<(), Refusal> {
-        self.sim(host).on(actor, |sim| execute::revoke(sim, actor, grant))
+        self.enter(
+            host,
+            || Command::Revoke { actor, grant },
+            |sim| sim.on(actor, |sim| execute::revoke(sim, actor, grant)),
+        )
     }
 
     /// Takes a drop out of the world, and gives its stack for the game's inventory.
@@ -224,7 +293,11 @@ impl World {
         drop: ActorId,
         host: &dyn Host,
     ) -> Result<ItemStack, Refusal> {
-        self.sim(host).on(actor, |sim| loot::pick_up(sim, actor, drop))
+        self.enter(
+            host,
+            || Command::PickUp { actor, drop },
+            |sim| sim.on(actor, |sim| loot::pick_up(sim, actor, drop)),
+        )
     }
 
     /// Opens a container, and gives what it holds for this opener.
@@ -237,7 +310,11 @@ impl World {
         container: ActorId,
         host: &dyn Host,
     ) -> Result<Vec<ItemStack>, Refusal> {
-        self.sim(host).on(actor, |sim| loot::open(sim, container, actor))
+        self.enter(
+            host,
+            || Command::Open { actor, container },
+            |sim| sim.on(actor, |sim| loot::open(sim, container, actor)),
+        )
     }
 }
 

@@ -6,7 +6,7 @@ use crate::*;
 
 impl World {
     #[inline]
-    pub(super) fn view<'a>(&'a self, host: &'a dyn Host) -> View<'a> {
+    pub(crate) fn view<'a>(&'a self, host: &'a dyn Host) -> View<'a> {
         View { rules: &self.rules, state: &self.state, host, draws: None }
     }
 

@@ -1,5 +1,6 @@
 //! One actor's record: what a game keeps of a character between worlds.
 
+use scathe_data::{Known, Missing};
 use serde::{Deserialize, Serialize};
 
 use super::{Refusal, Sim, View};
@@ -8,23 +9,32 @@ use crate::effects::{self, EffectStatus, Instance};
 use crate::grants::{self, GrantId, Held, Origin};
 use crate::time::Fine;
 use crate::{
-    AbilityId, ActorId, ArchetypeId, ItemStack, Rules, SlotId, StatDef, StatId, TagId, Values,
-    items, stats, tags,
+    AbilityId, ActorId, ArchetypeId, ItemStack, LoadError, Rules, SAVE_FORMAT, SaveFormat, SlotId,
+    StatDef, StatId, TagId, Values, items, stats, tags,
 };
+
+const RECORD: SaveFormat = SaveFormat::new("SCACTOR", SAVE_FORMAT);
 
 /// An actor's bases, resources, equipment, hotbar and learned abilities, and its tags and effects that `persist`.
 ///
-/// Serialise it inside [`Rules::by_name`], so that it outlasts changes to the content, and bring it
+/// Keep it with [`ActorRecord::save`], or in a format of the game's inside [`Rules::by_name`], and bring it
 /// back with [`Spawn::from_record`](crate::Spawn::from_record). No effect is applied again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ActorRecord {
     archetype: ArchetypeId,
+    #[serde(deserialize_with = "Known::items")]
     bases: Vec<(StatId, f32)>,
+    #[serde(deserialize_with = "Known::items")]
     resources: Vec<(StatId, f32)>,
+    #[serde(deserialize_with = "Known::items")]
     tags: Vec<TagId>,
+    #[serde(deserialize_with = "Known::items")]
     abilities: Vec<(AbilityId, f32)>,
+    #[serde(deserialize_with = "Known::items")]
     bindings: Vec<Binding>,
+    #[serde(deserialize_with = "Known::items")]
     equipment: Vec<(SlotId, ItemStack)>,
+    #[serde(deserialize_with = "Known::items")]
     effects: Vec<KeptEffect>,
 }
 
@@ -40,6 +50,55 @@ impl ActorRecord {
     /// What kind of actor it is.
     pub fn archetype(&self) -> ArchetypeId {
         self.archetype
+    }
+
+    /// It as bytes, which outlast changes to the content.
+    ///
+    /// # Errors
+    /// If it is from other rules.
+    pub fn save(&self, rules: &Rules) -> Result<Vec<u8>, Refusal> {
+        RECORD.save(rules, self)
+    }
+
+    /// The record that bytes hold.
+    ///
+    /// # Errors
+    /// If they are not a whole record, or name something that the rules lack.
+    pub fn load(rules: &Rules, bytes: &[u8]) -> Result<Self, LoadError> {
+        LoadError::unless_whole(Self::salvage(rules, bytes)?)
+    }
+
+    /// The same without whatever the rules lack or no longer allow, and a list of that.
+    ///
+    /// # Errors
+    /// If they are not a whole record, or its archetype is gone.
+    pub fn salvage(rules: &Rules, bytes: &[u8]) -> Result<(Self, Vec<Missing>), LoadError> {
+        let (mut record, mut missing): (Self, _) = RECORD.salvage(rules, bytes)?;
+        if !rules.has(record.archetype) {
+            return Err(LoadError::Missing(missing));
+        }
+        let mut keep = |fits: bool, noun, key: Option<&str>| {
+            missing.extend((!fits).then(|| Missing::new(noun, key.unwrap_or_default())));
+            fits
+        };
+        record.bases.retain(|&(it, _)| keep(!rules[it].is_resource(), "plain stat", rules.key(it)));
+        record
+            .resources
+            .retain(|&(it, _)| keep(rules[it].is_resource(), "resource", rules.key(it)));
+        record.effects.retain(|KeptEffect { instance: it, .. }| {
+            keep(!rules[it.effect].is_instant(), "lasting effect", rules.key(it.effect))
+        });
+        record.bindings.retain(|it| {
+            keep(
+                abilities::check_binding(rules, it.input, Some(it.ability)).is_ok(),
+                "fitting input",
+                rules.key(it.input),
+            )
+        });
+        record.equipment.retain(|(slot, it)| {
+            keep(items::check_fit(rules, *slot, it).is_ok(), "fitting item", rules.key(it.item()))
+        });
+        record.check(rules).map(|()| (record, missing)).map_err(|_| LoadError::Damaged)
     }
 
     pub(super) fn resources(&self) -> &[(StatId, f32)] {
@@ -90,7 +149,7 @@ impl View<'_> {
             .effects
             .rows(actor)
             .iter()
-            .filter(|it| rules[it.effect].persist && it.claim.is_none());
+            .filter(|it| (rules[it.effect].persist || it.is_cooldown) && it.claim.is_none());
         ActorRecord {
             archetype,
             bases: state.bases.rows(actor).iter().map(|base| (base.stat, base.value)).collect(),
@@ -145,10 +204,21 @@ pub(super) fn restore(sim: &mut Sim<'_>, actor: ActorId, record: &ActorRecord) {
             (grants::issue(sim, actor), is_own.then_some(actor), now.plus(instance.ends));
         sim.state.hold_values(actor, grant, values);
         let (status, since, claim) = (EffectStatus::Dormant, u64::MAX, None);
+        let instance =
+            &effects::with_period(sim.view(), actor, Instance { grant, source, ..*instance });
         effects::install(
             sim,
             actor,
-            Instance { grant, source, ends, status, since, claim, ..*instance },
+            Instance {
+                grant,
+                source,
+                ends,
+                clock: sim.rules[instance.effect].clock,
+                status,
+                since,
+                claim,
+                ..*instance
+            },
         );
     }
 }

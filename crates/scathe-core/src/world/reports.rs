@@ -11,17 +11,32 @@ use crate::{AbilityId, ActorId, DamageTypeId, EffectId, Hit, HitTrace, ProcId, R
 
 #[derive(Debug, Default)]
 pub(crate) struct Reports {
-    events: Vec<Event>,
+    pub events: Vec<Event>,
     /// How many events have been taken.
     taken: u64,
     pub requests: Vec<Request>,
     /// The stats that the game watches, each as it last heard of it.
-    pub(super) watched: Vec<(ActorId, crate::StatId, f32)>,
+    pub watched: Vec<(ActorId, crate::StatId, f32)>,
     /// Each actor's latest attempts, by its index.
     why: Vec<VecDeque<Why>>,
     /// These two are kept only while tracing.
     pub traces: Option<Vec<HitTrace>>,
     attempts: Option<Vec<Why>>,
+}
+
+impl Reports {
+    /// Drops all that waits to be taken.
+    pub(crate) fn clear(&mut self) {
+        self.events.clear();
+        self.requests.clear();
+        self.forget_reasons();
+    }
+
+    pub(crate) fn forget_reasons(&mut self) {
+        self.why.iter_mut().for_each(VecDeque::clear);
+        self.traces.iter_mut().for_each(Vec::clear);
+        self.attempts.iter_mut().for_each(Vec::clear);
+    }
 }
 
 /// Something that was tried.

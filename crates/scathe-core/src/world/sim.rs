@@ -102,7 +102,7 @@ impl<'a> Sim<'a> {
 
     /// Runs one timer, with budgets of its own. `fire` says whether there was one.
     #[inline]
-    pub(super) fn timer(&mut self, fire: impl FnOnce(&mut Self) -> bool) -> bool {
+    pub(crate) fn timer(&mut self, fire: impl FnOnce(&mut Self) -> bool) -> bool {
         self.work.lineage = Lineage { cause: Cause::Time, ..Lineage::default() };
         let has_fired = fire(self);
         if has_fired {
@@ -177,7 +177,10 @@ impl<'a> Sim<'a> {
     }
 
     fn perform(&mut self, intent: Intent) {
+        let is_predicted =
+            matches!(intent, Intent::Resume(..) | Intent::Do(crate::Command::Cue(_)));
         match intent {
+            _ if self.state.is_replica && !is_predicted => {}
             Intent::Do(mut command) => {
                 command.forget_absent(self.view());
                 if let (Err(denial), Some((actor, attempt))) =
@@ -192,6 +195,8 @@ impl<'a> Sim<'a> {
                 procs::hear(self, &signal);
                 effects::hear(self, &signal);
             }
+            Intent::Retire(actor, grant) => self.work.finally(Intent::End(actor, grant)),
+            Intent::End(actor, grant) => effects::end(self, actor, grant, crate::EffectEnd::Spent),
             Intent::Fire(firing) => procs::fire(self, firing),
             Intent::Resume(actor, run) => abilities::resume(self, actor, run),
             Intent::BreakWindUp(actor) => abilities::break_wind_up(self, actor),

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
+use super::life::Departure;
 use crate::abilities::{
     Beats, Binding, Buffered, InputState, Payload, Progress, Projectile, Run, Shown, Spared,
     Struck, Tell,
@@ -19,6 +18,7 @@ use crate::factions::Attitude;
 use crate::formulas::HeldValue;
 use crate::grants::{Follower, Held};
 use crate::items::{Coating, Stored, Worn};
+use crate::keeping::{Column, Sight};
 use crate::loot::Dropped;
 use crate::procs::{Interval, Luck};
 use crate::scores::Score;
@@ -31,49 +31,100 @@ use crate::{ActorId, ArchetypeId, Credit, FactionId, PlayerId, Rules, StatDef, T
 
 macro_rules! state {
     (
-        plain { $($(#[$plain_doc:meta])* $plain:ident: $plain_type:ty,)* }
-        per_actor { $($(#[$doc:meta])* $table:ident: $row:ty,)* }
+        shared { $($(#[$shared_doc:meta])* $shared:ident: $shared_type:ty,)* }
+        replicated { $($(#[$seen_doc:meta])* $seen:ident: $seen_row:ty => $sight:ident,)* }
+        private { $($(#[$doc:meta])* $table:ident: $row:ty,)* }
     ) => {
-        #[derive(Debug, Default, Serialize, Deserialize)]
+        /// A save knows each table by its name here, and each row by the order of its fields.
+        #[derive(Debug, Default)]
         pub(crate) struct State {
             pub roster: Roster,
             pub sheet: Sheet,
             pub wheel: Wheel,
-            $($(#[$plain_doc])* pub $plain: $plain_type,)*
+            $($(#[$shared_doc])* pub $shared: $shared_type,)*
+            $($(#[$seen_doc])* pub $seen: PerActor<$seen_row>,)*
             $($(#[$doc])* pub $table: PerActor<$row>,)*
-            /// Only the rules know its types, so it is serialised beside the rest.
-            #[serde(skip)]
             pub extensions: Tables,
         }
 
         impl State {
+            /// The names of what the whole world shares.
+            pub(crate) const SHARED: &[&str] = &[$(stringify!($shared),)* "vacant"];
+            /// How many tables a replica can have rows of.
+            pub(crate) const REPLICATED: usize = [$(stringify!($seen)),*].len();
+
             /// Becomes a copy of `other`, in the memory that it already has.
-            pub(super) fn copy_from(&mut self, other: &Self) {
+            pub(crate) fn copy_from(&mut self, other: &Self) {
                 self.roster.copy_from(&other.roster);
                 self.sheet.copy_from(&other.sheet);
                 self.wheel.copy_from(&other.wheel);
-                $(self.$plain.clone_from(&other.$plain);)*
+                $(self.$shared.clone_from(&other.$shared);)*
+                $(self.$seen.copy_from(&other.$seen);)*
                 $(self.$table.copy_from(&other.$table);)*
                 self.extensions.copy_from(&other.extensions);
             }
 
-            /// Empties each of an actor's lists.
-            pub(super) fn clear(&mut self, actor: ActorId) {
+            /// Frees an actor's slot, and empties each of its lists.
+            pub(crate) fn remove(&mut self, actor: ActorId) {
+                $(self.$seen.clear(actor);)*
                 $(self.$table.clear(actor);)*
                 self.extensions.clear(actor);
+                self.wheel.unset(actor.index());
+                self.roster.remove(actor);
+            }
+
+            pub(super) fn is_blank(&self, actor: ActorId) -> bool {
+                $(self.$seen.rows(actor).is_empty() &&)* $(self.$table.rows(actor).is_empty() &&)* true
             }
 
             /// The size of what grows with the number of actors.
-            pub(super) fn bytes(&self) -> usize {
+            pub(crate) fn bytes(&self) -> usize {
                 self.roster.bytes() + self.sheet.bytes() + self.wheel.bytes() + self.extensions.bytes()
-                    $(+ self.$table.bytes())*
+                    $(+ self.$seen.bytes())* $(+ self.$table.bytes())*
+            }
+
+            pub(crate) fn shared(&self) -> impl Iterator<Item = (&str, &dyn Column)> {
+                let columns = [$(&self.$shared as &dyn Column,)* &self.roster.vacant];
+                Self::SHARED.iter().copied().zip(columns)
+            }
+
+            /// Every table that has a cell for each actor.
+            pub(crate) fn columns(&self) -> impl Iterator<Item = (&str, &dyn Column)> {
+                let own = [
+                    ("stats", &self.sheet as &dyn Column),
+                    $((stringify!($seen), &self.$seen),)*
+                    $((stringify!($table), &self.$table),)*
+                ];
+                let last = [("actor", &self.roster as &dyn Column), ("alarm", &self.wheel)];
+                own.into_iter().chain(self.extensions.columns()).chain(last)
+            }
+
+            pub(crate) fn column_mut(&mut self, name: &str) -> Option<&mut dyn Column> {
+                Some(match name {
+                    "actor" => &mut self.roster,
+                    "vacant" => &mut self.roster.vacant,
+                    "stats" => &mut self.sheet,
+                    "alarm" => &mut self.wheel,
+                    $(stringify!($shared) => &mut self.$shared,)*
+                    $(stringify!($seen) => &mut self.$seen,)*
+                    $(stringify!($table) => &mut self.$table,)*
+                    _ => return self.extensions.column_mut(name),
+                })
+            }
+
+            pub(crate) fn replicated(&self) -> impl Iterator<Item = (&str, Sight, &dyn Column)> {
+                [$((stringify!($seen), Sight::$sight, &self.$seen as &dyn Column),)*].into_iter()
+            }
+
+            pub(crate) fn replicated_mut(&mut self) -> impl Iterator<Item = &mut dyn Column> {
+                [$(&mut self.$seen as &mut dyn Column,)*].into_iter()
             }
         }
     };
 }
 
 state! {
-    plain {
+    shared {
         tick: Tick,
         seed: u64,
         /// Whether it only predicts, from views of another world's actors.
@@ -91,62 +142,65 @@ state! {
         ownerless_tallies: Vec<Tally>,
         far_cues: Vec<FarCues>,
     }
-    per_actor {
+    replicated {
         /// The player that it is, or belongs to.
-        players: PlayerId,
-        /// When it is despawned.
-        lifetimes: Tick,
-        clocks: ClockReading,
-        tallies: Tally,
-        placements: Placement,
-        tags: HeldTag,
-        held: Held,
-        values: HeldValue,
-        followers: Follower,
-        bases: Base,
-        modifiers: Modifier,
-        drifting: Drifting,
+        players: PlayerId => Everyone,
         /// What the game has set in place of its archetype's.
-        factions: Option<FactionId>,
-        attitudes: Attitude,
+        factions: Option<FactionId> => Everyone,
+        placements: Placement => Everyone,
+        fields: FieldValue => Everyone,
+        worn: Worn => Everyone,
+        tells: Tell => Everyone,
+        projectiles: Projectile => Everyone,
+        zones: Zone => Everyone,
+        drops: Dropped => Everyone,
+        effects: Instance => Owner,
+        stack_data: Stored => Owner,
+        clocks: ClockReading => Owner,
+        tags: HeldTag => Owner,
+        held: Held => Owner,
+        values: HeldValue => Owner,
+        bases: Base => Owner,
+        modifiers: Modifier => Owner,
+        drifting: Drifting => Owner,
+        attitudes: Attitude => Owner,
+        recoveries: Recovery => Owner,
+        coatings: Coating => Owner,
+        runs: Run => Owner,
+        progress: Progress => Owner,
+        shown: Shown => Owner,
+        beats: Beats => Owner,
+        buffered: Buffered => Owner,
+        bindings: Binding => Owner,
+        inputs: InputState => Owner,
+        /// When its player's presses have lately started abilities.
+        presses: Tick => Owner,
+    }
+    private {
+        departures: Departure,
+        tallies: Tally,
+        followers: Follower,
         scores: Score,
-        fields: FieldValue,
-        effects: Instance,
         diminished: Diminished,
-        recoveries: Recovery,
         hurt_windows: HurtWindow,
         ledgers: Contribution,
         /// The actors whose ledgers it is in.
         fights: ActorId,
-        worn: Worn,
-        stack_data: Stored,
-        coatings: Coating,
-        runs: Run,
-        progress: Progress,
-        shown: Shown,
-        tells: Tell,
         struck: Struck,
         spared: Spared,
-        beats: Beats,
-        buffered: Buffered,
-        bindings: Binding,
-        inputs: InputState,
-        /// When its player's presses have lately started abilities.
-        presses: Tick,
         payloads: Payload,
-        projectiles: Projectile,
         luck: Luck,
         intervals: Interval,
-        zones: Zone,
         auras: Carried,
-        drops: Dropped,
+        /// Those inside it who have used up what it keeps on them.
+        exhausted: ActorId,
         /// Who has opened it.
         openers: Credit,
     }
 }
 
 impl State {
-    pub(super) fn new(rules: &Rules, seed: u64) -> Self {
+    pub(crate) fn new(rules: &Rules, seed: u64) -> Self {
         let (sheet, extensions) =
             (Sheet::new(rules.all::<StatDef>().len()), Tables::new(&rules.extensions().tables));
         Self { seed, sheet, extensions, ..Self::default() }

@@ -21,6 +21,12 @@ impl World {
     /// bites, then expiries, waiting actions, abilities, projectiles, zones, and last interval
     /// procs, fighters and despawns.
     pub fn step(&mut self, host: &dyn Host) {
+        let tape = self.tape(&self.rules, host);
+        self.run_phases(tape.as_deref().map_or(host, |it| it));
+        tape.inspect(|tape| self.record_step(tape));
+    }
+
+    fn run_phases(&mut self, host: &dyn Host) {
         let Woken { indices, actors, busy } = &mut self.woken;
         let sim = &mut Sim::new(&self.rules, &mut self.state, host, &mut self.work);
         let now = sim.state.tick.after(1);
@@ -37,11 +43,16 @@ impl World {
                 sim.touch(actor);
             }
         });
-        each_until_done(sim, actors, effects::bite_next);
+        if !sim.state.is_replica {
+            each_until_done(sim, actors, effects::bite_next);
+        }
         each_until_done(sim, actors, effects::expire_next);
         while sim.timer(resume_delayed) {}
         each(sim, busy, abilities::resume_due);
         each(sim, busy, abilities::retry_buffered);
+        if sim.state.is_replica {
+            busy.clear();
+        }
         each(sim, busy, abilities::fly);
         each(sim, busy, zones::look);
         each_until_done(sim, busy, procs::fire_next_interval);
@@ -52,7 +63,7 @@ impl World {
             }
         }
         each(sim, busy, |sim, actor| {
-            if sim.state.lifetimes.get(actor).is_some_and(|ends| ends <= now) {
+            if sim.state.departures.find(actor, |it| it.when <= now).is_some() {
                 despawn(sim, actor);
             }
         });
@@ -104,7 +115,7 @@ pub(super) fn catch_up(sim: &mut Sim<'_>, actor: ActorId, clock: ClockId) {
 }
 
 #[inline]
-pub(super) fn set_alarm(sim: &mut Sim<'_>, actor: ActorId) {
+pub(crate) fn set_alarm(sim: &mut Sim<'_>, actor: ActorId) {
     let view = sim.view();
     if view.exists(actor) {
         let ticking = view
@@ -132,7 +143,7 @@ impl View<'_> {
             .chain(state.intervals.rows(actor).iter().map(|timer| timer.due.due()))
             .chain(state.projectiles.rows(actor).iter().map(|projectile| projectile.flies))
             .chain(state.zones.rows(actor).iter().map(|zone| zone.looks))
-            .chain(state.lifetimes.get(actor));
+            .chain(state.departures.rows(actor).iter().map(|it| it.when));
         timers.fold(if recurs { earliest } else { self.next_thought(actor, earliest) }, Tick::min)
     }
 }

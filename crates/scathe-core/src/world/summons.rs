@@ -75,6 +75,14 @@ impl<'a> View<'a> {
     }
 }
 
+/// Keeps what `owner` owns on its side once it is gone.
+pub(super) fn bequeath_faction(sim: &mut Sim<'_>, owner: ActorId) {
+    if let Some(faction) = sim.view().faction(owner) {
+        let owned: smallvec::SmallVec<[_; 8]> = sim.view().owned(owner).collect();
+        owned.into_iter().for_each(|actor| sim.state.factions.set(actor, Some(faction)));
+    }
+}
+
 /// Asks for the despawn of what ends with `owner`.
 pub(super) fn dismiss(sim: &mut Sim<'_>, owner: ActorId) {
     let (view, work) = sim.split();
@@ -141,7 +149,7 @@ fn revoke_pet_grant(sim: &mut Sim<'_>, owner: ActorId, pet: ActorId) {
 }
 
 /// Gives the owner of `pet` what a living pet gives, or takes it back.
-pub(super) fn match_pet_grant(sim: &mut Sim<'_>, pet: ActorId) {
+pub(crate) fn match_pet_grant(sim: &mut Sim<'_>, pet: ActorId) {
     let view = sim.view();
     let Some((owner, row)) = view.owner(pet).zip(view.state.roster.get(pet)) else { return };
     let (origin, is_alive) = (Origin::Pet(row.archetype), view.is_alive(pet));

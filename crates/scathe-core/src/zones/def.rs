@@ -82,7 +82,7 @@ pub(super) enum Bites {
         tell: Duration,
     },
     /// As a cloud: all that are in it, each time this long has passed.
-    Every(Duration),
+    Every(crate::time::Period),
 }
 
 /// Effects that a zone keeps on whoever is in it. Each zone has its own claim on them.
@@ -124,6 +124,29 @@ impl ZoneDef {
                 "this zone does nothing",
                 "give it `bites` and `hit`, or an `aura`",
             ),
+            _ => {}
+        }
+        let fixed = |length: &Duration| length.fixed();
+        match &self.bites {
+            Some(Bites::Mark { tell })
+                if self
+                    .lasts
+                    .as_ref()
+                    .and_then(fixed)
+                    .zip(fixed(tell))
+                    .is_some_and(|(lasts, tell)| lasts < tell) =>
+            {
+                cx.invalid(node.at("lasts"), "it is gone before it bites", "drop `lasts`")
+            }
+            Some(Bites::Cycle { rest, offset, .. })
+                if fixed(rest).zip(fixed(offset)).is_some_and(|(rest, offset)| offset > rest) =>
+            {
+                cx.invalid(
+                    node.at("bites"),
+                    "its `offset` is longer than the rest that it skips",
+                    "shorten it",
+                )
+            }
             _ => {}
         }
         for effect in self.aura.iter().flat_map(|aura| &aura.effects) {

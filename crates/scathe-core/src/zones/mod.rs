@@ -14,6 +14,7 @@ pub(crate) use watch::look;
 
 use crate::formulas::{Cast, Frame};
 use crate::grants::GrantId;
+use crate::time::Fine;
 use crate::world::View;
 use crate::{ActorId, Area, Figure, MeansId, Relation, Tick};
 
@@ -33,6 +34,10 @@ pub(crate) struct Zone {
     /// When it next looks at its area.
     pub looks: Tick,
     is_hidden: bool,
+    /// The exact moment of a cloud's next bite.
+    bites: Fine,
+    /// How many procs led to it.
+    procs: u8,
 }
 
 /// Where a zone stands in its round.
@@ -64,10 +69,11 @@ pub struct ZoneInstance {
 }
 
 /// An aura that an actor carries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Carried {
     grant: GrantId,
     def: ZoneId,
+    level: f32,
     pub zone: ActorId,
 }
 
@@ -87,7 +93,8 @@ impl View<'_> {
             point,
             ..Cast::NOBODY
         };
-        Frame::of(Cast { level: zone.level, ..cast }).holding(actor, GrantId::BIRTH)
+        Frame::of(Cast { level: zone.level, means: zone.means, ..cast })
+            .holding(actor, GrantId::BIRTH)
     }
 
     pub(crate) fn zone(&self, actor: ActorId) -> Option<ZoneInstance> {

@@ -11,6 +11,7 @@ use crate::chance::mix;
 use crate::formulas::{Cast, Frame, Scope};
 use crate::grants::GrantId;
 use crate::space::Placement;
+use crate::time::Fine;
 use crate::world::{Sim, spawn_placed};
 use crate::{ActorId, Command, Cue, CuePhase, MeansId, Refusal, Tick, Values, Vec3, cues};
 
@@ -95,6 +96,7 @@ pub(crate) fn place(sim: &mut Sim<'_>, placing: &Placing) -> Result<ActorId, Ref
     let frame = Frame::of(cast).with(&given);
     let scope = view.scope(&frame);
     def.captures.take(&scope, &mut values);
+    let mut bites = Fine::from(now);
     let (phase, wait) = match &def.bites {
         None => (ZonePhase::Rest, None),
         Some(Bites::OnEnter { arms_after, .. }) => {
@@ -104,7 +106,10 @@ pub(crate) fn place(sim: &mut Sim<'_>, placing: &Placing) -> Result<ActorId, Ref
             (ZonePhase::Rest, Some(rest.ticks(&scope).saturating_sub(offset.ticks(&scope))))
         }
         Some(Bites::Mark { tell }) => (ZonePhase::Tell, Some(tell.ticks(&scope))),
-        Some(Bites::Every(period)) => (ZonePhase::Bite, Some(period.ticks(&scope).max(1))),
+        Some(Bites::Every(period)) => {
+            bites = bites.plus(period.length(&scope).max(Fine::whole(1)));
+            (ZonePhase::Bite, Some(bites.due().since(now)))
+        }
     };
     let turns = wait.map_or(Tick::NEVER, |wait| now.after(wait));
     let ends = def.lasts.as_ref().map_or(Tick::NEVER, |lasts| now.after(lasts.ticks(&scope)));
@@ -120,6 +125,8 @@ pub(crate) fn place(sim: &mut Sim<'_>, placing: &Placing) -> Result<ActorId, Ref
         ends,
         looks: now,
         is_hidden: def.hidden,
+        bites,
+        procs: sim.work.lineage.procs,
     };
 
     let site = crate::chance::Site::named(view.rules.key(id).unwrap_or_default());
@@ -158,8 +165,11 @@ pub(crate) fn match_auras(sim: &mut Sim<'_>, holder: ActorId) {
     let granted = view.passives(holder, Interest::AURAS).filter(|_| view.is_alive(holder));
     let granted: SmallVec<[_; 4]> =
         granted.flat_map(|(held, it)| it.auras.iter().map(|def| (*held, def.0))).collect();
-    let is_granted =
-        |it: &Carried| granted.iter().any(|(held, def)| (held.grant, *def) == (it.grant, it.def));
+    let is_granted = |it: &Carried| {
+        granted
+            .iter()
+            .any(|(held, def)| (held.grant, *def, held.level) == (it.grant, it.def, it.level))
+    };
     while let Some(lost) = sim.state.auras.take(holder, |carried| !is_granted(carried)) {
         sim.work.then(Intent::Do(Command::Despawn { actor: lost.zone }));
     }
@@ -180,7 +190,9 @@ pub(crate) fn match_auras(sim: &mut Sim<'_>, holder: ActorId) {
             )
         };
         place(sim, &placing).into_iter().for_each(|zone| {
-            sim.state.auras.push(holder, Carried { grant: held.grant, def, zone })
+            sim.state
+                .auras
+                .push(holder, Carried { grant: held.grant, def, level: held.level, zone })
         });
     }
 }

@@ -20,7 +20,7 @@ pub(crate) fn look(sim: &mut Sim<'_>, actor: ActorId) {
         return;
     };
     let def = &sim.rules[zone.def];
-    sim.work.lineage.cause = Cause::Zone(zone.def);
+    (sim.work.lineage.cause, sim.work.lineage.procs) = (Cause::Zone(zone.def), zone.procs);
     let is_orphaned =
         def.needs_owner && !sim.view().owner(actor).is_some_and(|owner| sim.view().is_alive(owner));
     if is_orphaned || !sim.view().is_alive(actor) {
@@ -79,6 +79,7 @@ pub(super) fn keep_aura(sim: &mut Sim<'_>, actor: ActorId, zone: &Zone, inside: 
     let has_left =
         |it: &Struck| it.list == KEPT && reached.iter().all(|body| body.actor != it.actor);
     while let Some(left) = sim.state.struck.take(actor, has_left) {
+        sim.state.exhausted.take(actor, |&it| it == left.actor);
         if sim.view().exists(left.actor) {
             effects::release(sim, left.actor, actor, linger);
         }
@@ -110,7 +111,10 @@ fn turn(
     let ticks = |sim: &Sim<'_>, length: &crate::Duration| length.ticks(&sim.view().scope(&frame));
     match bites {
         Bites::Every(period) if is_due => {
-            zone.turns = now.after(ticks(sim, period).max(1));
+            zone.bites = zone
+                .bites
+                .plus(period.length(&sim.view().scope(&frame)).max(crate::time::Fine::whole(1)));
+            zone.turns = zone.bites.due();
             sim.state.struck.retain(actor, |it| it.list != BITTEN);
             bite(sim, actor, zone, inside, Delivery::Environment);
         }
@@ -173,7 +177,7 @@ fn bite(
     inside.truncate(def.most(&scope).map_or(usize::MAX, |it| (it as usize).saturating_sub(done)));
     for (index, &contact) in inside.iter().enumerate() {
         let mut blow = Blow::new(hit.0, &scope, contact, done + index);
-        (blow.wielding.means, blow.delivery) = (zone.means, delivery);
+        blow.delivery = delivery;
         work.strike(blow);
     }
     inside

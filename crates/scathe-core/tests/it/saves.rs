@@ -108,7 +108,7 @@ fn a_save_names_the_record_that_the_rules_lack() {
     let (world, _) = buffed_man(&rules(MIGHT, BUFFS));
     let error =
         World::load(&rules(MIGHT, &BUFFS.replace("p:lost", "p:other")), &world.save()).unwrap_err();
-    assert!(matches!(&error, LoadError::Missing(what) if what.contains("`p:lost")), "{error}");
+    assert!(matches!(&error, LoadError::Missing(what) if what[0].key == "p:lost"), "{error}");
 }
 
 #[test]

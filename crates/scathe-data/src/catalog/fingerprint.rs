@@ -27,7 +27,7 @@ pub(super) fn content_hash(
     unordered(b'c', entries)
 }
 
-fn of_node(node: &Node) -> u64 {
+pub(super) fn of_node(node: &Node) -> u64 {
     let name = node.name().map_or(0, |name| text(&name.text));
     match &node.value {
         Value::Bool(value) => digest(b'b', [u64::from(*value)]),

@@ -91,6 +91,15 @@ impl Catalog {
         self.hash
     }
 
+    /// The registry, key and hash of each record that a file declares.
+    pub fn fingerprints(&self) -> impl Iterator<Item = (&'static str, &str, u64)> {
+        self.keys.tables.iter().zip(&self.nodes).flat_map(|(table, nodes)| {
+            table.keys.iter().zip(nodes).map(|(key, node)| {
+                (table.registry, key.as_str(), node.as_ref().map_or(0, fingerprint::of_node))
+            })
+        })
+    }
+
     /// The keys that files declare.
     pub fn keys(&self) -> &Keys {
         &self.keys

@@ -56,8 +56,8 @@ impl Pack {
         })
     }
 
-    /// Every file that is not hidden, in order of path.
-    pub(crate) fn visible_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+    /// The path and contents of every file that is not hidden, in order of path.
+    pub fn visible_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
         let files = self.files.iter().map(|(path, bytes)| (path.as_str(), bytes.as_slice()));
         files.filter(|(path, _)| !is_hidden(path))
     }

@@ -89,7 +89,12 @@ impl Patcher<'_> {
         if let Some(edit) = self.list_edit(&new) {
             let empty = || Node::new(&new.span, Value::List(Vec::new()));
             let mut list = old.or_else(|| place.left_out()).unwrap_or_else(empty);
-            match &mut list.value {
+            // The list inside `Serial([..])` and the like is edited as if it stood alone.
+            let value = match &mut list.value {
+                Value::Tuple(Some(_), items) if items.len() == 1 => &mut items[0].value,
+                value => value,
+            };
+            match value {
                 Value::List(items) => self.edit_list(items, edit, place.inside()),
                 _ => self.mismatch(
                     &new,

@@ -1,0 +1,125 @@
+//! The whole state as bytes that outlast the rules: what saves and replays hold.
+
+use std::collections::BTreeMap;
+
+use scathe_data::{Missing, Record};
+use serde::{Deserialize, Serialize};
+
+use super::{Column, LoadError};
+use crate::abilities::HitDef;
+use crate::stats::{ModifierDef, Sheet};
+use crate::world::State;
+use crate::{Rules, StatDef};
+
+/// Cells by the name of their table and the index of their actor. A table that is left out is empty.
+pub(super) type Cells = BTreeMap<String, BTreeMap<u32, Vec<u8>>>;
+
+/// A world's state, with every content id written as its key.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Image {
+    /// The hash of the rules that it ran under.
+    pub rules: u64,
+    /// The key of each stat, in the order of an actor's row.
+    stats: Vec<String>,
+    cells: Cells,
+}
+
+impl Image {
+    pub(super) fn of(state: &State, rules: &Rules) -> Self {
+        let mut cells = Cells::new();
+        let mut copy = |name: &str, column: &dyn Column, index: usize| {
+            let mut bytes = Vec::new();
+            column.write(index, &mut bytes);
+            if !bytes.is_empty() {
+                cells.entry(name.to_owned()).or_default().insert(index as u32, bytes);
+            }
+        };
+        rules.by_name(|| {
+            state.shared().for_each(|(name, column)| copy(name, column, 0));
+            for (name, column) in state.columns() {
+                state.roster.ids().for_each(|actor| copy(name, column, actor.index()));
+            }
+        });
+        let stats = rules.declared::<StatDef>().map(|(_, key)| key.to_owned()).collect();
+        Self { rules: rules.hash(), stats, cells }
+    }
+
+    /// The cells of `later` that are not as they are here. One that has been emptied has no bytes.
+    pub(super) fn changes(&self, later: &Self) -> Cells {
+        let mut changes = Cells::new();
+        for (name, cells) in self.cells.iter().chain(&later.cells) {
+            for &index in cells.keys().filter(|&&it| self.cell(name, it) != later.cell(name, it)) {
+                changes
+                    .entry(name.clone())
+                    .or_default()
+                    .insert(index, later.cell(name, index).to_vec());
+            }
+        }
+        changes
+    }
+
+    pub(super) fn apply(&mut self, changes: &Cells) {
+        for (name, changed) in changes {
+            let cells = self.cells.entry(name.clone()).or_default();
+            cells.extend(changed.clone());
+            cells.retain(|_, bytes| !bytes.is_empty());
+        }
+    }
+
+    fn cell(&self, name: &str, index: u32) -> &[u8] {
+        self.cells.get(name).and_then(|cells| cells.get(&index)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The state under `rules`, without the rows that name what those lack, and what that is.
+    ///
+    /// An actor whose archetype is gone is still in its roster.
+    pub(super) fn state(&self, rules: &Rules) -> Result<(State, Vec<Missing>), LoadError> {
+        let mut state = State::new(rules, 0);
+        state.sheet = Sheet::new(self.stats.len());
+        let mut unread = Vec::new();
+        let (read, mut missing) = rules.salvaging(|| self.fill(&mut state, &mut unread));
+        read?;
+        // These are worked out afresh from what gives them, so nothing is lost with them.
+        missing.retain(|it| ![ModifierDef::NOUN, HitDef::NOUN].contains(&it.noun));
+        missing.extend(unread.into_iter().map(|key| Missing::new("extension's state", key)));
+        if let Some(bytes) = self.cells.get(SPAWNED).and_then(|cells| cells.get(&0)) {
+            rules.salvaging(|| state.spawned.read(0, bytes)).0?;
+        }
+
+        let stats: Vec<_> = self.stats.iter().map(|key| rules.id(key).ok()).collect();
+        let gone = self.stats.iter().zip(&stats).filter(|(_, stat)| stat.is_none());
+        missing.extend(gone.map(|(key, _)| Missing::new(StatDef::NOUN, key)));
+        let is_whole =
+            state.roster.ids().all(|actor| !self.cell("stats", actor.index() as u32).is_empty());
+        state.sheet = state.sheet.rearranged(&stats, rules.all::<StatDef>().len());
+        (is_whole && (state.is_replica || state.roster.finish_reading()))
+            .then_some((state, missing))
+            .ok_or(LoadError::Damaged)
+    }
+
+    /// The stats of `rules` that it has values for.
+    pub(super) fn known_stats(&self, rules: &Rules) -> Vec<crate::StatId> {
+        self.stats.iter().filter_map(|key| rules.id(key).ok()).collect()
+    }
+
+    fn fill(&self, state: &mut State, unread: &mut Vec<String>) -> Result<(), LoadError> {
+        // Each slot takes some bytes, so a forged index cannot ask for more memory than they would.
+        let slots = self.cells.get("actor").map_or(0, BTreeMap::len) + self.cell("vacant", 0).len();
+        let is_shared = |name: &str| State::SHARED.contains(&name);
+        for (name, cells) in self.cells.iter().filter(|(name, _)| *name != SPAWNED) {
+            let Some(column) = state.column_mut(name) else {
+                unread.push(name.clone());
+                continue;
+            };
+            for (&index, bytes) in cells {
+                let has_actor = (index as usize) < slots && !self.cell("actor", index).is_empty();
+                (has_actor || is_shared(name)).then_some(()).ok_or(LoadError::Damaged)?;
+                column.read(index as usize, bytes)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The count of an archetype that is gone is of no use, so this table is read apart and reports nothing.
+const SPAWNED: &str = "spawned";

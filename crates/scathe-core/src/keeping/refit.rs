@@ -1,0 +1,141 @@
+//! Fitting state to rules that are not those it ran under.
+//!
+//! Whatever follows from the rules is taken from every actor and then given again.
+
+use crate::actions::Intent;
+use crate::grants::{self, GrantId, Held, Origin};
+use crate::world::{self, Sim, State, View};
+use crate::{AbilityEnd, ActorId, EventKind, StatId, Tick, effects, items, stats, tags};
+
+/// Whether the state is such as the rules could have left, as far as running it depends on that.
+pub(super) fn is_sound(state: &State) -> bool {
+    // A timer that is long overdue would run until it had caught up.
+    let is_timely = |due: Tick, now: Tick| due.after(1) >= now;
+    state.tick.0 < 1 << 47
+        && state.roster.ids().all(|actor| {
+            let mut effects = state.effects.rows(actor).iter();
+            let now = |clock| state.now_on(actor, clock);
+            effects.all(|it| {
+                it.is_sound()
+                    && (state.is_replica
+                        || !it.is_active()
+                        || is_timely(it.bites.due(), now(it.clock)))
+            }) && state.intervals.rows(actor).iter().all(|it| is_timely(it.due.due(), state.tick))
+        })
+}
+
+/// `known` are the stats that the state has values for.
+pub(super) fn refit(sim: &mut Sim<'_>, known: &[StatId]) {
+    sim.timer(|sim| {
+        remove_the_lost(sim);
+        let actors: Vec<_> = sim.state.roster.ids().collect();
+        let values = |&actor: &ActorId| {
+            known.iter().map(|&stat| (stat, sim.view().stat(actor, stat))).collect()
+        };
+        let values: Vec<Vec<_>> = actors.iter().map(values).collect();
+        let kept: Vec<_> = actors.iter().map(|&actor| strip(sim, actor)).collect();
+        actors.iter().zip(kept).for_each(|(&actor, kept)| give_again(sim, actor, kept));
+        actors.iter().for_each(|&actor| world::match_pet_grant(sim, actor));
+        for (&actor, values) in actors.iter().zip(values) {
+            effects::review(sim, actor);
+            stats::review(sim, actor);
+            stats::fill(sim, actor, &values);
+            drop_orphans(sim, actor);
+            world::kill_if_spent(sim, actor);
+            world::set_alarm(sim, actor);
+            sim.work.then(Intent::Regrant(actor));
+        }
+        true
+    });
+}
+
+/// Takes out the actors whose archetype is gone, or whatever made them a projectile, a zone or a drop.
+fn remove_the_lost(sim: &mut Sim<'_>) {
+    let (rules, state) = (sim.rules, &*sim.state);
+    let has_role = |it| {
+        state.payloads.get(it).is_some()
+            || state.zones.get(it).is_some()
+            || state.drops.get(it).is_some()
+    };
+    let is_lost = |&it: &ActorId| {
+        let is_known = state.roster.get(it).is_some_and(|row| rules.has(row.archetype));
+        !is_known || (!state.is_replica && state.placements.get(it).is_some() && !has_role(it))
+    };
+    for actor in state.roster.ids().filter(is_lost).collect::<Vec<_>>() {
+        sim.emit(EventKind::Despawned { actor });
+        sim.state.remove(actor);
+    }
+    let State { roster, avatars, placed_targets, followers, fights, auras, scores, .. } =
+        &mut *sim.state;
+    let exists = |actor| roster.get(actor).is_some();
+    avatars.retain(|&(_, actor)| exists(actor));
+    placed_targets.retain(|&actor| exists(actor));
+    followers.retain_all(|it| it.grant == GrantId::BIRTH && exists(it.actor));
+    fights.retain_all(|&it| exists(it));
+    auras.retain_all(|it| exists(it.zone));
+    scores.retain_all(|it| exists(it.of));
+}
+
+/// Takes all that an actor has been given, and gives back the grants that nothing else would give again.
+fn strip(sim: &mut Sim<'_>, actor: ActorId) -> Vec<Held> {
+    let rules = sim.rules;
+    while let Some(run) =
+        sim.state.runs.take(actor, |run| run.outline != rules[run.ability].outline())
+    {
+        sim.emit(EventKind::AbilityEnded {
+            actor,
+            ability: run.ability,
+            why: AbilityEnd::Cancelled,
+        });
+    }
+    let state = &mut *sim.state;
+    let is_own = |held: &&Held| matches!(held.origin, Origin::Archetype(_) | Origin::Learned(_));
+    let kept = state.held.rows(actor).iter().filter(is_own).copied().collect();
+    state.held.clear(actor);
+    let runs = &state.runs;
+    state.tags.retain(actor, |it| {
+        it.grant == GrantId::GAME || runs.find(actor, |run| run.grant == it.grant).is_some()
+    });
+    state.modifiers.retain(actor, |it| it.def.is_none() && !rules[it.stat].is_resource());
+    state.modifiers.rows_mut(actor).sort_by(stats::Modifier::order);
+    state.bases.retain(actor, |it| !rules[it.stat].is_resource());
+    state.worn.rows_mut(actor).sort_by_key(|worn| worn.slot);
+    stats::refold_all(sim, actor);
+    kept
+}
+
+fn give_again(sim: &mut Sim<'_>, actor: ActorId, kept: Vec<Held>) {
+    if !sim.view().is_alive(actor) {
+        tags::grant(sim, actor, sim.rules.core().dead, GrantId::BIRTH);
+    }
+    kept.into_iter().for_each(|held| grants::give(sim, actor, held));
+    items::wear_again(sim, actor);
+    effects::refit(sim, actor);
+    sim.recount_interest(actor);
+}
+
+/// Drops the rows of grants that are no longer in force.
+fn drop_orphans(sim: &mut Sim<'_>, actor: ActorId) {
+    let owners = grants_in_force(sim.view(), actor);
+    let (state, is_owned) = (&mut *sim.state, |grant| owners.contains(&grant));
+    state.values.retain(actor, |it| is_owned(it.grant));
+    state.stack_data.retain(actor, |it| is_owned(it.grant));
+    state.progress.retain(actor, |it| is_owned(it.grant));
+    state.tells.retain(actor, |it| is_owned(it.grant));
+    state.beats.retain(actor, |it| is_owned(it.grant));
+    state.struck.retain(actor, |it| is_owned(it.grant));
+    state.extensions.retain_grants(actor, &is_owned);
+    while let Some(shown) = sim.state.shown.take(actor, |it| !is_owned(it.grant)) {
+        crate::cues::reset_field(sim, actor, shown.field);
+    }
+}
+
+fn grants_in_force(view: View<'_>, actor: ActorId) -> Vec<GrantId> {
+    let state = view.state;
+    (state.held.rows(actor).iter().map(|it| it.grant))
+        .chain(state.effects.rows(actor).iter().map(|it| it.grant))
+        .chain(state.runs.rows(actor).iter().map(|it| it.grant))
+        .chain(state.worn.rows(actor).iter().map(|it| it.grant))
+        .chain([GrantId::GAME, GrantId::BIRTH])
+        .collect()
+}
