@@ -61,11 +61,12 @@ pub(super) fn ability(def: &mut AbilityDef, node: &Node, cx: &mut Decoder<'_>) {
     if matches!(def.targeting, super::def::Targeting::Aim)
         && def.root.any(&|kind| matches!(kind, NodeKind::Face { .. }))
     {
-        cx.invalid(
-            node.at("targeting"),
+        let fault = Diagnostic::warning(
+            Code::Invalid,
+            &node.at("targeting").span,
             "with this, `Face` has nothing to face",
-            "aim at a `Target` or a `Point`",
         );
+        cx.report(fault.help("aim at a `Target` or a `Point`"));
     }
     check_input(def, node, cx);
     check_means(def, node, cx);
