@@ -7,9 +7,12 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::rigs::{BladeDef, RigDef, Span, TimelineDef};
+use crate::snapshot::clone_in_place;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Animation(Vec<Playing>);
+
+clone_in_place!(Animation { 0 });
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Playing {

@@ -10,6 +10,7 @@ use crate::bodies::{Bodies, Body, Stance};
 use crate::geometry::{Axis, Block};
 use crate::motion::{self, Scratch};
 use crate::rigs::{RigDef, Rigs};
+use crate::snapshot::clone_in_place;
 use crate::walls::{Wall, Walls};
 use crate::{ArenaError, WallId};
 
@@ -27,7 +28,7 @@ const THINNEST_WALL: f32 = 0.009;
 /// Bodies and walls on flat ground, for one [`World`].
 ///
 /// Pass it to the world's commands as their host, call [`Arena::serve`] after them, and call
-/// [`Arena::step`] in place of [`World::step`]. A clone is a snapshot.
+/// [`Arena::step`] in place of [`World::step`].
 #[derive(Clone, Debug)]
 pub struct Arena {
     pub(crate) rules: Rules,
@@ -43,12 +44,14 @@ pub struct Arena {
 }
 
 /// All that is hashed and saved.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     pub bodies: Bodies,
     pub walls: Walls,
     pub answers: Answers,
 }
+
+clone_in_place!(State { bodies, walls, answers });
 
 impl Arena {
     /// Bare ground.

@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 
-use scathe_core::{ActorId, ArchetypeId, Vec3, math};
+use scathe_core::{ActorId, ArchetypeId, Rules, Vec3, math};
 use serde::{Deserialize, Serialize};
 
 use crate::animation::Animation;
 use crate::geometry::Grid;
 use crate::motion::Motion;
 use crate::rigs::Rigs;
+use crate::snapshot::clone_in_place;
 
 /// Where a body stands and looks.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -35,7 +36,7 @@ impl Stance {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Body {
     pub actor: ActorId,
     pub archetype: ArchetypeId,
@@ -46,6 +47,8 @@ pub(crate) struct Body {
     /// How it stood at the end of each earlier tick, latest first.
     history: VecDeque<Stance>,
 }
+
+clone_in_place!(Body { actor, archetype, stance, motion, animation, history });
 
 impl Body {
     pub(crate) fn new(actor: ActorId, archetype: ArchetypeId, stance: Stance) -> Self {
@@ -60,7 +63,7 @@ impl Body {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Bodies {
     /// By [`ActorId::index`].
     slots: Vec<Option<Body>>,
@@ -70,6 +73,8 @@ pub(crate) struct Bodies {
     #[serde(skip)]
     grid: Grid,
 }
+
+clone_in_place!(Bodies { slots, strides, grid });
 
 impl Bodies {
     pub(crate) fn insert(&mut self, mut body: Body, rigs: &Rigs, memory: usize) {
@@ -85,6 +90,14 @@ impl Bodies {
             if body.take_if(|body| !exists(body.actor)).is_some() {
                 self.grid.remove(slot);
             }
+        }
+    }
+
+    /// After a load, drops the bodies whose archetype is gone and builds the index.
+    pub(crate) fn refit(&mut self, rules: &Rules, rigs: &Rigs) {
+        for slot in self.slots() {
+            self.slots[slot].take_if(|body| rules.get(body.archetype).is_none());
+            self.settle(slot, rigs);
         }
     }
 

@@ -42,16 +42,4 @@ pub enum ArenaError {
         /// What it may have meant.
         help: String,
     },
-    /// The bytes are something else than a save of an arena.
-    #[error("this is not a save of an arena")]
-    NotASave,
-    /// A later version of Scathe wrote the save, in this format.
-    #[error("this arena was saved in the later format {0}; update Scathe")]
-    TooNew(u16),
-    /// The save was cut short or changed.
-    #[error("this save of an arena is damaged")]
-    Damaged,
-    /// The save names a record that the rules do not have, as this sentence says.
-    #[error("this save does not fit these rules: {0}; load its pack, or add a redirect")]
-    Missing(String),
 }

@@ -5,6 +5,7 @@ use scathe_core::{
     ActorId, ArchetypeId, Area, Contact, FactId, Host, Permit, PlayerId, Pose, Ray, Vec3,
 };
 
+use crate::answers::look_up;
 use crate::rigs::{RegionDef, RigDef};
 use crate::volumes::{HitVolumes, Swing};
 use crate::{Arena, motion};
@@ -90,11 +91,11 @@ impl Host for Arena {
     }
 
     fn fact(&self, actor: ActorId, fact: FactId) -> Option<f32> {
-        self.state.answers.facts.get(&(actor, fact)).copied()
+        look_up(&self.state.answers.facts, &(actor, fact))
     }
 
     fn party(&self, player: PlayerId) -> Option<u64> {
-        self.state.answers.parties.get(&player).copied()
+        look_up(&self.state.answers.parties, &player)
     }
 
     fn permits(&self, permit: Permit) -> bool {

@@ -36,10 +36,12 @@ mod motion;
 mod rigs;
 mod save;
 mod serve;
+mod snapshot;
 mod volumes;
 mod walls;
 
 pub use arena::{Arena, EXTENT, TOP_SPEED};
 pub use error::ArenaError;
 pub use rigs::{RigDef, RigId, extend};
+pub use snapshot::ArenaSnapshot;
 pub use walls::WallId;

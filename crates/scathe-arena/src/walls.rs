@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Axis, Block, Grid, Meeting, SKIN};
 use crate::rigs::RigDef;
+use crate::snapshot::clone_in_place;
 
 /// A wall. It stays valid across saves. Once its wall is removed, it names nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -20,13 +21,15 @@ pub(crate) struct Wall {
     pub velocity: Vec3,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Walls {
     slots: Vec<Option<Wall>>,
     added: u64,
     #[serde(skip)]
     grid: Grid,
 }
+
+clone_in_place!(Walls { slots, added, grid });
 
 impl Walls {
     pub(crate) fn add(&mut self, block: Block) -> WallId {

@@ -6,6 +6,8 @@
 
 use scathe_core::Vec3;
 
+use crate::snapshot::clone_in_place;
+
 /// The width of a cell at each level, in metres. The last holds anything in the arena.
 const WIDTHS: [f64; 7] = [4.0, 16.0, 64.0, 256.0, 1024.0, 4096.0, 32768.0];
 
@@ -33,13 +35,15 @@ struct Level {
 }
 
 /// Things are known by small numbers, their slots.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Grid {
     entries: Vec<Entry>,
     /// The first slot in each bucket. There are a power of two of them.
     buckets: Vec<Option<u32>>,
     levels: [Level; WIDTHS.len()],
 }
+
+clone_in_place!(Grid { entries, buckets, levels });
 
 impl Grid {
     /// Adds or moves a thing that reaches `girth` from its centre along either level axis.

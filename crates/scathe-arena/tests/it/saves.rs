@@ -1,4 +1,4 @@
-use scathe_arena::{Arena, ArenaError};
+use scathe_arena::Arena;
 use scathe_core::*;
 
 use crate::yard::*;
@@ -31,14 +31,14 @@ fn a_save_that_cannot_be_loaded_says_why() {
         bytes[at] ^= 2;
         Arena::load(&RULES, &bytes).unwrap_err()
     };
-    assert_eq!(Arena::load(&RULES, &yard.world.save()).unwrap_err(), ArenaError::NotASave);
-    assert_eq!(changed(7), ArenaError::TooNew(3));
-    (9..save.len()).for_each(|at| assert_eq!(changed(at), ArenaError::Damaged));
+    assert_eq!(Arena::load(&RULES, &yard.world.save()).unwrap_err(), LoadError::NotASave);
+    assert_eq!(changed(7), LoadError::TooNew(3));
+    (9..save.len()).for_each(|at| assert_eq!(changed(at), LoadError::Damaged));
     (0..save.len()).for_each(|length| assert!(Arena::load(&RULES, &save[..length]).is_err()));
     let lacking = Arena::load(&Rules::from_packs([]).unwrap(), &save);
     assert_eq!(
         lacking.unwrap_err(),
-        ArenaError::Missing("no archetype is called `yard:ogre`".to_owned())
+        LoadError::Missing(vec![Missing::new("archetype", "yard:ogre")])
     );
 }
 
@@ -74,4 +74,56 @@ fn every_change_moves_the_hash() {
         change(&mut changed);
         assert_ne!(changed.hash(), yard.arena.hash(), "change {index}");
     }
+}
+
+#[test]
+fn a_reload_keeps_all_that_the_new_rules_still_name() {
+    let more = addition("data/archetypes/a.ron", r#"(id: "more:a")"#)
+        .with("data/facts/a.ron", r#"(id: "more:a")"#);
+    let rules = rules_with([more]).unwrap();
+    let mut yard = Yard::on(&rules);
+    let (fencer, wet) = (yard.add("fencer", v(1, 0, 0)), yard.id("wet"));
+    let other = yard.world.spawn(rules.id("more:a").unwrap(), &()).unwrap();
+    yard.arena.add_body(&yard.world, other, Vec3::ZERO, Vec3::FORWARD).unwrap();
+    yard.arena.set_fact(fencer, wet, Some(2.0));
+    yard.arena.set_fact(fencer, rules.id("more:a").unwrap(), Some(3.0));
+    yard.arena.keep_requests();
+    yard.cast(fencer, "slash", None);
+
+    let missing = yard.arena.reload(&RULES);
+    assert_eq!(missing, [Missing::new("archetype", "more:a"), Missing::new("fact", "more:a")]);
+    assert_eq!(yard.arena.pose(other, 0), None);
+    assert_eq!(yard.arena.pose(fencer, 0).unwrap().position, v(1, 0, 0));
+    assert_eq!(yard.arena.fact(fencer, RULES.id("yard:wet").unwrap()), Some(2.0));
+    let mut requests = Vec::new();
+    yard.arena.take_requests(&mut requests);
+    let is_own = |it: &Request| matches!(it.kind, RequestKind::Play { play, .. } if RULES.get(play).is_some());
+    assert!(requests.iter().any(is_own), "{requests:?}");
+}
+
+#[test]
+fn a_snapshot_goes_back_to_its_state_and_rules_and_allocates_nothing() {
+    let mut yard = Yard::new();
+    let (actor, wet) = (yard.add("fencer", Vec3::ZERO), yard.id("wet"));
+    yard.wall_at(5.0);
+    yard.arena.set_fact(actor, wet, Some(2.0));
+    yard.arena.walk(actor, Vec3::FORWARD).unwrap();
+    yard.wait(40);
+    yard.arena.keep_requests();
+    yard.cast(actor, "slash", None);
+    let (mut snapshot, hash) = (yard.arena.snapshot(), yard.arena.hash());
+    let counted = allocation_counter::measure(|| {
+        yard.arena.snapshot_into(&mut snapshot);
+        yard.arena.restore(&snapshot);
+    });
+    assert_eq!(counted.count_total, 0);
+    let mut requests = Vec::new();
+    yard.arena.take_requests(&mut requests);
+    assert_eq!(requests, []);
+
+    yard.wait(3);
+    yard.arena.reload(&Rules::from_packs([]).unwrap());
+    yard.arena.restore(&snapshot);
+    assert_eq!((yard.arena.hash(), yard.arena.fact(actor, wet)), (hash, Some(2.0)));
+    assert!(Arena::load(&RULES, &yard.arena.save()).is_ok());
 }
