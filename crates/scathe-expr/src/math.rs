@@ -6,7 +6,13 @@
 /// `value`, or 0 if it is infinite or not a number.
 #[inline]
 pub fn finite(value: f32) -> f32 {
-    if value.is_finite() { value } else { 0.0 }
+    // A branch that is never taken is cheaper than a choice that each next step must wait for.
+    if value.is_finite() {
+        value
+    } else {
+        std::hint::cold_path();
+        0.0
+    }
 }
 
 /// The lesser value; `a` if they are equal.

@@ -163,7 +163,7 @@ pub(crate) fn land_blow(sim: &mut Sim<'_>, blow: &Blow) {
         let coating = coated
             .and_then(|(wielder, slot)| view.state.coatings.find(wielder, |it| it.slot == slot));
         coating.inspect(|coating| hit.tags.extend_from_slice(view.rules[coating.means].kinds()));
-        if !damage::land(sim, &hit).is_ok_and(|report| report.verdict == Verdict::Landed) {
+        if damage::deal(sim, &hit) != Ok(Verdict::Landed) {
             return;
         }
     } else if sim.view().dodges(victim, frame.cast.agent) {

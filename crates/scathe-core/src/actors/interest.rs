@@ -28,6 +28,13 @@ impl Interest {
     pub(crate) const TACTICS: Self = Self(1 << 12);
     pub(crate) const AUTOMATIC: Self = Self(1 << 13);
 
+    // What a hit itself brings, by which the stages that it has no use for are skipped.
+    pub(crate) const ANY_HIT: Self = Self(1 << 24);
+    pub(crate) const REGION: Self = Self(1 << 25);
+    pub(crate) const METERS: Self = Self(1 << 26);
+    pub(crate) const KNOCKBACK: Self = Self(1 << 27);
+    pub(crate) const VICTIM_TAGS: Self = Self(1 << 28);
+
     pub(crate) const SIGNALS: Self = Self(u64::MAX << 32);
 
     pub(crate) const fn hooks(stage: HookStage) -> Self {
@@ -48,6 +55,7 @@ impl Interest {
         Self(self.0 & kept.0)
     }
 
+    #[inline]
     pub(crate) fn only_if(self, condition: bool) -> Self {
         if condition { self } else { Self::NONE }
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ActorId, Interest, MAX_ACTORS};
 use crate::keeping::{Column, append, describe};
-use crate::{ArchetypeId, LoadError, Tick};
+use crate::{ArchetypeId, LoadError};
 
 /// What every actor has. Whatever only some have is in a [`PerActor`] table.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -22,8 +22,6 @@ pub(crate) struct Actor {
     pub grants: u32,
     /// What its random draws derive from, which does not depend on its index.
     pub durable: u64,
-    /// Until when hits from steady hazards go unannounced.
-    pub quiet_until: Tick,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -148,7 +146,6 @@ impl Actor {
         owner: None,
         grants: 0,
         durable: 0,
-        quiet_until: Tick(0),
     };
 }
 

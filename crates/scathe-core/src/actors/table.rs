@@ -164,7 +164,7 @@ impl<T: Copy> PerActor<T> {
         if index >= self.spans.len() {
             self.spans.resize(index + 1, Span::default());
         }
-        if self.abandoned > self.pool.len() / 2 {
+        if self.abandoned > (self.pool.len() + self.spans.len()) / 16 {
             self.compact();
         }
         let span = &mut self.spans[index];
@@ -174,18 +174,20 @@ impl<T: Copy> PerActor<T> {
             let start = self.pool.len() as u32;
             self.pool.extend_from_within(span.range());
             self.abandoned += span.capacity as usize;
-            *span = Span { start, len: span.len, capacity: span.len + 1 + span.len / 4 };
+            *span = Span { start, len: span.len, capacity: span.len + 1 + span.len / 8 };
         }
         self.pool.resize((span.start + span.capacity) as usize, filler);
     }
 
+    /// Closes the gaps, by way of the pool's own spare room, so that a warm world allocates nothing.
     fn compact(&mut self) {
-        let mut pool = Vec::with_capacity(self.pool.len());
+        let end = self.pool.len();
         for span in &mut self.spans {
-            let start = std::mem::replace(&mut span.start, pool.len() as u32) as usize;
-            pool.extend_from_slice(&self.pool[start..start + span.capacity as usize]);
+            let start = std::mem::replace(&mut span.start, (self.pool.len() - end) as u32) as usize;
+            self.pool.extend_from_within(start..start + span.capacity as usize);
         }
-        (self.pool, self.abandoned) = (pool, 0);
+        self.pool.drain(..end);
+        self.abandoned = 0;
     }
 
     /// Becomes a copy of `other`, in the memory it already has.

@@ -5,7 +5,7 @@ use scathe_expr::math;
 use smallvec::SmallVec;
 
 use super::pipeline::ResistFold;
-use super::strike::{Change, Portion, Strike, sane};
+use super::strike::{Change, Portion, Strike, sane, sum};
 use super::{ElementDef, StepResult, Verdict};
 use crate::actors::Interest;
 use crate::formulas::{Condition, Number, Scope};
@@ -91,7 +91,7 @@ fn applying(scope: &Scope<'_>, victim: ActorId, list: List) -> SmallVec<[Entry; 
 
 impl Strike<'_> {
     /// Drops each portion that the victim refuses, and refuses the hit if that is all of it.
-    #[inline]
+    #[inline(never)]
     pub(super) fn immunity(&mut self, view: View<'_>) {
         let (victim, is_corpse) = (self.victim, !view.is_alive(self.victim));
         if !is_corpse && !view.interest(victim).has(Interest::IMMUNITIES | Interest::RESISTANCES) {
@@ -121,7 +121,7 @@ impl Strike<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn resist(&mut self, view: View<'_>, fold: ResistFold) {
         if !view.interest(self.victim).has(Interest::RESISTANCES) {
             return;
@@ -131,13 +131,14 @@ impl Strike<'_> {
             [(1.0, |it| &it.vulnerabilities), (-1.0, |it| &it.resistances)];
         for (sign, list) in lists {
             let mut used = FlatsUsed::new();
-            self.each_element(view, |scope| {
-                fold.apply(scope.amount(), sign, applying(scope, victim, list), &mut used)
+            self.each_element(|strike, portions| {
+                let entries = applying(&view.scope(&strike.frame_of(portions)), victim, list);
+                fold.apply(sum(portions), sign, entries, &mut used)
             });
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn convert(&mut self, view: View<'_>) {
         let own = self.damage_type.map_or(&[][..], |kind| &view.rules[kind].conversions);
         let attacker =
@@ -192,7 +193,7 @@ impl Strike<'_> {
         self.portions[at].amount = sane(portion.amount * (1.0 - by_type - by_grants));
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn wards(&mut self, view: View<'_>) {
         if !view.interest(self.victim).has(Interest::WARDS) {
             return;

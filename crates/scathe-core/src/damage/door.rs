@@ -2,18 +2,19 @@
 
 use scathe_expr::math;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::hooks::HookStage;
 use super::stages::{Landing, Wound};
 use super::strike::{Change, Portion, Strike};
 use super::{Absorbed, Delivery, Hit, HitReport, HitTrace, Pool, Verdict, death, heal, ledger};
 use crate::actions::{Intent, Signal, SignalKind, Work};
-use crate::actors::Interest;
+use crate::actors::{Interest, Life};
 use crate::effects::{self, EffectEnd};
 use crate::formulas::Cast;
 use crate::stats::{self, Setback, Shift};
 use crate::world::{Sim, View};
-use crate::{ActorId, EventKind, PipelineId, Refusal, Rules, Tick};
+use crate::{ActorId, DamageTypeDef, Event, EventKind, PipelineId, Refusal, Rules, Tick};
 
 /// A hit that has been reflected this often runs no hook after it lands.
 pub(super) const MOST_ECHOES: u8 = 2;
@@ -25,32 +26,41 @@ pub(crate) struct HurtWindow {
     pub until: Tick,
 }
 
-/// A hit that has been through its pipeline.
-struct Resolved<'h> {
-    strike: Strike<'h>,
-    wound: Wound,
-    pipeline: PipelineId,
-}
-
 /// Lands a hit. One that its victim refuses is an answer, where one that is malformed is an error.
 #[inline]
 pub(crate) fn land(sim: &mut Sim<'_>, hit: &Hit) -> Result<HitReport, Refusal> {
-    let rules = sim.rules;
-    let (mark, is_traced) = (sim.work.mark(), sim.work.reports.traces.is_some());
+    let (mut refused, at) = (None, sim.work.reports.events.len());
+    pass_through(sim, hit, &mut refused)?;
+    match (refused, sim.work.reports.events.get(at)) {
+        (Some(report), _) => Ok(*report),
+        (None, Some(Event { kind: EventKind::Hit(report), .. })) => Ok(report.clone()),
+        (None, _) => unreachable!("a hit that happens is the first event that it causes"),
+    }
+}
+
+/// The same for a caller that only asks what became of it.
+#[inline]
+pub(crate) fn deal(sim: &mut Sim<'_>, hit: &Hit) -> Result<Verdict, Refusal> {
+    pass_through(sim, hit, &mut None)
+}
+
+/// A hit that happens is reported in an event. Any other is reported in `refused`.
+fn pass_through(
+    sim: &mut Sim<'_>,
+    hit: &Hit,
+    refused: &mut Option<Box<HitReport>>,
+) -> Result<Verdict, Refusal> {
+    let (rules, mark, is_traced) = (sim.rules, sim.work.mark(), sim.work.reports.traces.is_some());
     let (view, work) = sim.split();
-    let Resolved { mut strike, wound, pipeline } = resolve(view, hit, is_traced, work)?;
-    let report = report(view, hit, &strike, wound);
-    if let Some(steps) = strike.steps.take() {
-        let trace = HitTrace {
-            tick: view.state.tick,
-            pipeline,
-            base: strike.base,
-            steps,
-            report: report.clone(),
-        };
+    let mut strike = hit.blank_strike();
+    let (wound, pipeline) = resolve(view, hit, &mut strike, is_traced, work)?;
+    let verdict = strike.end.unwrap_or(Verdict::Landed);
+    if is_traced {
+        let trace = trace(view, hit, &mut strike, wound, pipeline);
         work.reports.traces.get_or_insert_default().push(trace);
     }
-    if let Verdict::Refused(refusal) = report.verdict {
+    if let Verdict::Refused(refusal) = verdict {
+        *refused = Some(Box::new(report(view, hit, &strike, wound)));
         sim.work.discard_since(mark);
         // Its rolls stand, or every later hit in this tick would be dodged alike.
         sim.note(hit.target, hit.attempt().1, Some(refusal.into()));
@@ -58,43 +68,114 @@ pub(crate) fn land(sim: &mut Sim<'_>, hit: &Hit) -> Result<HitReport, Refusal> {
             strike.signal(rules, kind, hit.target, strike.base)
         });
     } else {
-        commit(sim, hit, &mut strike, wound, &report);
+        commit(sim, hit, &mut strike, wound);
     }
-    Ok(report)
+    Ok(verdict)
 }
 
 /// What a hit would do now.
 pub(crate) fn preview(view: View<'_>, hit: &Hit) -> Result<HitTrace, Refusal> {
-    let Resolved { mut strike, wound, pipeline } = resolve(view, hit, true, &mut Work::default())?;
-    let (steps, report) =
-        (strike.steps.take().unwrap_or_default(), report(view, hit, &strike, wound));
-    Ok(HitTrace { tick: view.state.tick, pipeline, base: strike.base, steps, report })
+    let mut strike = hit.blank_strike();
+    let (wound, pipeline) = resolve(view, hit, &mut strike, true, &mut Work::default())?;
+    Ok(trace(view, hit, &mut strike, wound, pipeline))
 }
 
-#[inline]
+#[cold]
+fn trace(
+    view: View<'_>,
+    hit: &Hit,
+    strike: &mut Strike<'_>,
+    wound: Wound,
+    pipeline: PipelineId,
+) -> HitTrace {
+    let (steps, report) =
+        (strike.steps.take().unwrap_or_default(), report(view, hit, strike, wound));
+    HitTrace { tick: view.state.tick, pipeline, base: strike.base, steps, report }
+}
+
+/// Takes a hit through its pipeline, in `strike`.
 fn resolve<'h>(
     view: View<'_>,
     hit: &'h Hit,
+    strike: &mut Strike<'h>,
     is_traced: bool,
     work: &mut Work,
-) -> Result<Resolved<'h>, Refusal> {
+) -> Result<(Wound, PipelineId), Refusal> {
     hit.check(view)?;
-    let body = &view.archetype(hit.target).ok_or(Refusal::UnknownActor)?.body;
+    let victim = view.state.roster.get(hit.target).ok_or(Refusal::UnknownActor)?;
+    let (body, kind) = (&view.rules[victim.archetype].body, &view.rules[hit.damage_type]);
     let region = hit.touched().and_then(|region| body.regions.get(&region));
-    let (pipeline, strike) = (hit.pipeline.unwrap_or(body.pipeline), hit.strike(view, is_traced));
+    hit.fill(strike, view, kind);
+    strike.steps = is_traced.then(Vec::new);
+    let concerns = strike.interest
+        | Interest::ANY_HIT
+        | Interest::CONVERSIONS.only_if(!kind.conversions.is_empty())
+        | Interest::IMMUNITIES.only_if(victim.life != Life::Alive)
+        | Interest::REGION.only_if(region.is_some())
+        | Interest::METERS.only_if(!hit.meters.is_empty())
+        | Interest::KNOCKBACK.only_if(hit.knockback.unwrap_or(kind.knockback) != 0.0)
+        | Interest::VICTIM_TAGS
+            .only_if(body.invulnerable || !view.state.tags.rows(hit.target).is_empty());
+
     work.firings.clear();
-    let mut landing =
-        Landing { view, hit, body, region, strike, has_changed: false, wound: Wound::default() };
-    for stage in &view.rules[pipeline].stages {
-        landing.pass(stage, work);
+    let (pipeline, formula) =
+        (hit.pipeline.unwrap_or(body.pipeline), &view.rules[kind.formula].kind);
+    let mut landing = Landing {
+        view,
+        hit,
+        body,
+        region,
+        formula,
+        strike,
+        has_changed: false,
+        wound: Wound::default(),
+    };
+    for stage in
+        view.rules[pipeline].stages.iter().filter(|it| it.concerns.has(concerns) || is_traced)
+    {
+        if stage.is_bare && !is_traced {
+            landing.run(stage, work)
+        } else {
+            landing.pass(stage, work)
+        }
         if landing.strike.end.is_some() {
             break;
         }
     }
-    Ok(Resolved { strike: landing.strike, wound: landing.wound, pipeline })
+    Ok((landing.wound, pipeline))
 }
 
 impl Hit {
+    #[inline]
+    fn blank_strike(&self) -> Strike<'_> {
+        let Self { target, by, direct, credit, level, point, .. } = *self;
+        let cast = Cast { direct, credit, level, point, ..Cast::done_to(target, by) };
+        Strike::new(target, cast, Some(self.damage_type), &self.values)
+    }
+
+    #[inline]
+    fn fill(&self, strike: &mut Strike<'_>, view: View<'_>, kind: &DamageTypeDef) {
+        strike.portions.push(Portion::new(self.element.unwrap_or(kind.element), self.amount));
+        if !self.elements.is_empty() {
+            strike.portions.retain(|portion| portion.amount > 0.0);
+            strike.portions.extend(
+                self.elements.iter().map(|&(element, amount)| Portion::new(element, amount)),
+            );
+            strike.sort(view);
+        }
+        let core = view.rules.core();
+        strike.tags.push(core.delivery(self.delivery));
+        kind.tags.iter().for_each(|&tag| strike.tags.push(tag));
+        self.tags.iter().for_each(|&tag| strike.tags.push(tag));
+        self.touched().inspect(|&region| strike.tags.push(region));
+        if self.by == Some(self.target) {
+            strike.tags.push(core.self_inflicted);
+        }
+        self.means.inspect(|&means| strike.tags.extend_from_slice(view.rules[means].kinds()));
+        (strike.base, strike.first_mark) = (strike.total(), strike.tags.len());
+        strike.gather_interest(view);
+    }
+
     /// Whether it is the bite of a hazard, which is announced only now and then.
     #[inline]
     fn is_steady(&self) -> bool {
@@ -106,45 +187,15 @@ impl Hit {
     fn touched(&self) -> Option<crate::TagId> {
         self.region.filter(|_| self.delivery == Delivery::Direct)
     }
-
-    #[inline]
-    fn strike(&self, view: View<'_>, is_traced: bool) -> Strike<'_> {
-        let Self { target, by, direct, credit, level, point, .. } = *self;
-        let cast = Cast { direct, credit, level, point, ..Cast::done_to(target, by) };
-        let (kind, core) = (&view.rules[self.damage_type], view.rules.core());
-        let mut strike = Strike::new(target, cast, Some(self.damage_type), &self.values);
-        strike.portions.push(Portion::new(self.element.unwrap_or(kind.element), self.amount));
-        if !self.elements.is_empty() {
-            strike.portions.retain(|portion| portion.amount > 0.0);
-            strike.portions.extend(
-                self.elements.iter().map(|&(element, amount)| Portion::new(element, amount)),
-            );
-            strike.sort(view);
-        }
-        strike.tags.push(core.delivery(self.delivery));
-        let own =
-            self.touched().into_iter().chain((by == Some(target)).then_some(core.self_inflicted));
-        kind.tags
-            .iter()
-            .chain(&self.tags)
-            .copied()
-            .chain(own)
-            .for_each(|tag| strike.tags.push(tag));
-        self.means.inspect(|&means| strike.tags.extend_from_slice(view.rules[means].kinds()));
-        (strike.base, strike.first_mark) = (strike.total(), strike.tags.len());
-        strike.steps = is_traced.then(Vec::new);
-        strike.gather_interest(view);
-        strike
-    }
 }
 
-#[inline]
+#[inline(always)]
 fn report(view: View<'_>, hit: &Hit, strike: &Strike<'_>, wound: Wound) -> HitReport {
     let (verdict, target) = (strike.end.unwrap_or(Verdict::Landed), hit.target);
     let happened = !matches!(verdict, Verdict::Refused(_));
-    let is_steady = hit.is_steady() && !wound.kills;
-    let is_quiet =
-        || view.state.roster.get(target).is_some_and(|actor| actor.quiet_until > view.state.tick);
+    let is_quiet = hit.is_steady()
+        && !wound.kills
+        && view.state.quiet.get(target).is_some_and(|until| until > view.state.tick);
     let mut report = HitReport {
         target,
         by: hit.by,
@@ -156,25 +207,24 @@ fn report(view: View<'_>, hit: &Hit, strike: &Strike<'_>, wound: Wound) -> HitRe
         critical: happened && strike.tags.contains(&view.rules.core().critical),
         killed: wound.kills,
         revived: strike.revived.is_some() && !wound.kills,
-        announced: happened && !(is_steady && is_quiet()),
+        announced: happened && !is_quiet,
         region: hit.touched(),
         point: hit.point,
         means: hit.means,
         delivery: hit.delivery,
         through: hit.direct,
-        absorbed: Default::default(),
-        marks: Default::default(),
-        elements: Default::default(),
+        absorbed: SmallVec::new(),
+        marks: SmallVec::new(),
+        elements: SmallVec::new(),
     };
     if happened {
-        strike
-            .changes
-            .iter()
-            .filter_map(|change| absorbed(view, target, *change))
-            .for_each(|it| report.absorbed.push(it));
+        report.amount = strike.total();
+        for taken in strike.changes.iter().filter_map(|change| absorbed(view, target, *change)) {
+            report.amount += taken.amount;
+            report.absorbed.push(taken);
+        }
         strike.tags[strike.first_mark..].iter().for_each(|&tag| report.marks.push(tag));
-        report.amount = report.absorbed.iter().fold(strike.total(), |sum, it| sum + it.amount);
-        report.elements = strike.by_element();
+        strike.by_element(|element| report.elements.push(element));
     }
     report
 }
@@ -191,23 +241,25 @@ fn absorbed(view: View<'_>, victim: ActorId, change: Change) -> Option<Absorbed>
 }
 
 #[inline]
-fn commit(sim: &mut Sim<'_>, hit: &Hit, strike: &mut Strike<'_>, wound: Wound, report: &HitReport) {
+fn commit(sim: &mut Sim<'_>, hit: &Hit, strike: &mut Strike<'_>, wound: Wound) {
     let (rules, victim, attacker) = (sim.rules, strike.victim, strike.cast.source);
     let was_alive = sim.view().is_alive(victim);
-    sim.emit(EventKind::Hit(report.clone()));
-    if report.announced && hit.is_steady() {
+    let report = report(sim.view(), hit, strike, wound);
+    let (taken, announced, verdict) = (report.taken(), report.announced, report.verdict);
+    sim.emit(EventKind::Hit(report));
+    if announced && hit.is_steady() {
         let until = sim.state.tick.after(sim.rules.settings().hazard_announcements());
-        sim.state.roster.get_mut(victim).into_iter().for_each(|actor| actor.quiet_until = until);
+        sim.state.quiet.set(victim, until);
     }
     strike.commit_changes(sim);
-    if !was_alive || report.verdict == Verdict::Cancelled {
+    if !was_alive || verdict == Verdict::Cancelled {
         return;
     }
     // Each is paid for before anything else can spend what it was judged to have.
     while let Some(firing) = sim.work.firings.pop() {
         sim.work.first(Intent::Fire(firing));
     }
-    let (taken, why) = (report.taken(), Shift { by: attacker, setback: Some(Setback::Damage) });
+    let why = Shift { by: attacker, setback: Some(Setback::Damage) };
     ledger::note_damage(sim, strike, taken);
     crate::abilities::note_damage(sim, victim, wound.lost);
     for dealer in attacker.into_iter().chain(hit.direct.filter(|&it| Some(it) != attacker)) {
@@ -233,6 +285,7 @@ fn commit(sim: &mut Sim<'_>, hit: &Hit, strike: &mut Strike<'_>, wound: Wound, r
 }
 
 /// Runs the hooks that follow a hit.
+#[inline(never)]
 fn answer(sim: &mut Sim<'_>, strike: &mut Strike<'_>, wound: Wound) {
     if sim.work.lineage.echoes >= MOST_ECHOES {
         return;
@@ -248,6 +301,7 @@ fn answer(sim: &mut Sim<'_>, strike: &mut Strike<'_>, wound: Wound) {
 }
 
 impl Strike<'_> {
+    #[inline(never)]
     pub(super) fn signal(
         &self,
         rules: &Rules,

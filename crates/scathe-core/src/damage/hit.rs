@@ -310,17 +310,22 @@ impl Hit {
         view.require_any(self.by)?;
         view.require_any(self.direct)?;
         rules.check(self.damage_type)?;
-        rules.check_all(self.element.into_iter().chain(self.elements.iter().map(|part| part.0)))?;
-        rules.check_all(self.region.into_iter().chain(self.tags.iter().copied()))?;
+        rules.check_all(self.element)?;
+        rules.check_all(self.region)?;
+        rules.check_all(self.tags.iter().copied())?;
         rules.check_all(self.pipeline)?;
         rules.check_all(self.means)?;
-        self.meters.iter().try_for_each(|meter| rules.check_resource(meter.0))?;
-        let others =
-            self.elements.iter().map(|part| part.1).chain(self.meters.iter().map(|meter| meter.1));
+        self.elements.iter().try_for_each(|&(element, amount)| {
+            rules.check(element).and_then(|_| Refusal::unless_finite(amount))
+        })?;
+        self.meters.iter().try_for_each(|&(meter, charge)| {
+            rules.check_resource(meter).and(Refusal::unless_finite(charge))
+        })?;
         let numbers =
             [self.amount, self.level, self.weak_spot_bonus, self.knockback.unwrap_or(0.0)];
-        numbers.into_iter().chain(others).try_for_each(Refusal::unless_finite)?;
-        Refusal::BadNumber.unless(self.point.is_none_or(Vec3::is_sane))?;
+        Refusal::BadNumber.unless(
+            numbers.iter().all(|it| it.is_finite()) && self.point.is_none_or(Vec3::is_sane),
+        )?;
         self.values.check()
     }
 }
@@ -338,7 +343,7 @@ pub enum Verdict {
 }
 
 /// What a hit did.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HitReport {
     /// The victim.
@@ -376,6 +381,16 @@ pub struct HitReport {
     pub(crate) absorbed: SmallVec<[Absorbed; 2]>,
     pub(crate) marks: SmallVec<[TagId; 2]>,
     pub(crate) elements: SmallVec<[(ElementId, f32); 2]>,
+}
+
+impl Clone for HitReport {
+    // A derived one would copy the three lists item by item.
+    #[inline]
+    fn clone(&self) -> Self {
+        let (absorbed, marks) =
+            (SmallVec::from_slice(&self.absorbed), SmallVec::from_slice(&self.marks));
+        Self { absorbed, marks, elements: SmallVec::from_slice(&self.elements), ..*self }
+    }
 }
 
 impl HitReport {

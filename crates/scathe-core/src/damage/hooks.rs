@@ -263,13 +263,12 @@ impl Strike<'_> {
     /// What any of the actors in it have that could concern it.
     #[inline]
     pub(super) fn gather_interest(&mut self, view: View<'_>) {
-        self.interest = self
-            .sides(view)
-            .into_iter()
-            .filter_map(|(_, actor)| Some(view.interest(actor?)))
-            .collect();
+        for (_, actor) in self.sides(view) {
+            self.interest |= actor.map_or(Interest::NONE, |actor| view.interest(actor));
+        }
     }
 
+    #[inline(never)]
     fn run_hooks(&mut self, view: View<'_>, stage: HookStage, work: &mut Work) {
         let no_hooks = view.rules.core().no_hooks;
         let is_hookless =

@@ -21,7 +21,7 @@ mod trace;
 pub(crate) use body::{BodyDef, DeathDef};
 pub(crate) use death::{kill, revive, rise};
 pub(crate) use defences::{Conversion, Resistance};
-pub(crate) use door::{HurtWindow, land, preview};
+pub(crate) use door::{HurtWindow, deal, land, preview};
 pub use heal::{Heal, Healed};
 pub(crate) use heal::{HealSpec, heal};
 pub(crate) use hit::DamageSpec;

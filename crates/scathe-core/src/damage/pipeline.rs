@@ -5,6 +5,7 @@ use scathe_data::{Decoder, Id, Node, Record, Schema};
 use super::hooks::HookStage;
 use super::kinds::Armour;
 use crate::actions::Actions;
+use crate::actors::Interest;
 use crate::chance::Site;
 use crate::effects::Decode;
 use crate::extensions::Native;
@@ -104,6 +105,9 @@ pub(super) struct Stage {
     /// Whether it has nothing but its kind.
     #[schema(skip)]
     pub is_bare: bool,
+    /// It does nothing to a hit that has none of this.
+    #[schema(skip)]
+    pub concerns: Interest,
 }
 
 impl Stage {
@@ -118,6 +122,7 @@ impl Stage {
         }
         let has_gates = self.unless.is_some() || self.when.is_some();
         self.is_bare = !has_gates && !self.has_bounds() && self.marks.is_empty();
+        self.concerns = if self.is_bare { self.kind.concerns() } else { Interest::ANY_HIT };
         if let StageKind::Hooks(stage) = self.kind
             && ![HookStage::Gather, HookStage::Mitigate, HookStage::PreApply].contains(&stage)
         {
@@ -267,6 +272,22 @@ pub(super) enum StageKind {
 }
 
 impl StageKind {
+    fn concerns(&self) -> Interest {
+        match self {
+            Self::Immunity => Interest::IMMUNITIES | Interest::RESISTANCES,
+            Self::Convert => Interest::CONVERSIONS,
+            Self::Hooks(stage) => Interest::hooks(*stage),
+            Self::Bonuses { ambush: None, others, .. } if others.is_empty() => Interest::REGION,
+            Self::Resist { .. } => Interest::RESISTANCES,
+            Self::Wards => Interest::WARDS,
+            Self::Procs => Interest::INLINE_PROCS,
+            Self::Meters => Interest::METERS,
+            Self::Knockback { speed: None, .. } => Interest::KNOCKBACK,
+            Self::Gate | Self::Liquid => Interest::VICTIM_TAGS,
+            _ => Interest::ANY_HIT,
+        }
+    }
+
     fn can_follow_apply(&self) -> bool {
         if let Self::React { reactions } = self {
             return reactions.iter().all(|reaction| reaction.multiplier.as_constant() == Some(1.0));

@@ -6,7 +6,7 @@ use super::body::Region;
 use super::hooks::HookStage;
 use super::kinds::{Armour, FormulaKind};
 use super::pipeline::{Bonus, BonusFold, PoolClass, Reaction, Stage, StageKind};
-use super::strike::{Change, Strike, sane};
+use super::strike::{Change, Strike, sane, sum};
 use super::{BodyDef, Hit, StepResult, Verdict};
 use crate::actions::{Intent, SignalKind, Work};
 use crate::actors::Interest;
@@ -24,7 +24,8 @@ pub(super) struct Landing<'a, 'h> {
     pub hit: &'h Hit,
     pub body: &'a BodyDef,
     pub region: Option<&'a Region>,
-    pub strike: Strike<'h>,
+    pub formula: &'a FormulaKind,
+    pub strike: &'a mut Strike<'h>,
     /// Whether the procs that change it have been judged.
     pub has_changed: bool,
     pub wound: Wound,
@@ -43,11 +44,9 @@ pub(super) struct Wound {
 }
 
 impl Landing<'_, '_> {
-    #[inline]
+    /// Runs a stage with all that any stage can have, and notes it in the trace.
+    #[inline(never)]
     pub(super) fn pass(&mut self, stage: &Stage, work: &mut Work) {
-        if stage.is_bare && self.strike.steps.is_none() {
-            return self.run(stage, work);
-        }
         let (view, before) = (self.view, self.strike.total());
         let around = self.strike.set_aside(view, stage.unless.as_ref());
         let result = if self.strike.portions.is_empty() {
@@ -68,7 +67,7 @@ impl Landing<'_, '_> {
         let (view, strike) = (self.view, &mut self.strike);
         stage.marks.iter().for_each(|&tag| strike.mark(tag));
         if let Some(round) = stage.round {
-            strike.each_element(view, |scope| round.apply(scope.amount()));
+            strike.each_element(|_, portions| round.apply(sum(portions)));
         }
         if let Some(least) = stage.at_least.as_ref().filter(|_| strike.end.is_none()) {
             strike.set_total(math::max(strike.total(), strike.value(view, least)));
@@ -78,8 +77,8 @@ impl Landing<'_, '_> {
         }
     }
 
-    #[inline]
-    fn run(&mut self, stage: &Stage, work: &mut Work) {
+    #[inline(always)]
+    pub(super) fn run(&mut self, stage: &Stage, work: &mut Work) {
         let (view, strike, victim) = (self.view, &mut self.strike, self.hit.target);
         match &stage.kind {
             StageKind::Gate => {
@@ -91,21 +90,16 @@ impl Landing<'_, '_> {
             StageKind::Convert => strike.convert(view),
             StageKind::Crit { chance, multiplier } => self.crit(chance, multiplier, stage),
             StageKind::Gather => {
-                if let FormulaKind::Expression { gather: Some(gather), .. } = self.formula() {
+                if let FormulaKind::Expression { gather: Some(gather), .. } = self.formula {
                     self.strike.set_total(self.strike.value(view, gather));
                 }
             }
             StageKind::Mitigate => self.mitigate(),
             StageKind::Hooks(hooks) => strike.hooks(view, *hooks, work),
             StageKind::Bonuses { fold, ambush, others } => self.bonuses(*fold, ambush, others),
-            StageKind::Scale { by } if strike.portions.len() == 1 || !by.is_pure() => {
-                strike.scale(strike.value(view, by))
-            }
-            StageKind::Scale { by } => {
-                strike.each(view, |scope, portion| portion.amount * by.value(scope))
-            }
+            StageKind::Scale { by } => strike.scale_each(&self.view, by),
             StageKind::Formula { amount, per_element: true } => {
-                strike.each_element(view, |scope| amount.value(scope))
+                strike.each_element(|strike, portions| strike.value_for(&view, amount, portions))
             }
             StageKind::Formula { amount, .. } => strike.set_total(strike.value(view, amount)),
             StageKind::Armour(armour) => self.armour(armour),
@@ -119,10 +113,13 @@ impl Landing<'_, '_> {
                 });
             }
             StageKind::Knockback { speed, lift } => self.knockback(speed, lift, work),
+            StageKind::Stagger { heavy, .. }
+                if view.state.runs.rows(victim).is_empty() && !strike.matches(view, heavy) => {}
             _ => self.run_rare(stage, work),
         }
     }
 
+    #[inline(never)]
     fn run_rare(&mut self, stage: &Stage, work: &mut Work) {
         let (view, strike, Hit { target: actor, by, damage_type, .. }) =
             (self.view, &mut self.strike, self.hit);
@@ -140,10 +137,8 @@ impl Landing<'_, '_> {
             StageKind::Stagger { solid, heavy, effect }
                 if !view.has_tag(actor, view.rules.core().steady) =>
             {
-                let (is_busy, is_heavy) = (
-                    !view.state.runs.rows(actor).is_empty(),
-                    strike.read(view, |scope| scope.context_matches(heavy)),
-                );
+                let (is_busy, is_heavy) =
+                    (!view.state.runs.rows(actor).is_empty(), strike.matches(view, heavy));
                 if is_busy && (is_heavy || strike.read(view, |scope| solid.holds(scope))) {
                     work.then(Intent::BreakWindUp(actor));
                 }
@@ -193,18 +188,13 @@ impl Landing<'_, '_> {
     }
 
     #[inline]
-    fn formula(&self) -> &'_ FormulaKind {
-        &self.view.rules[self.view.rules[self.hit.damage_type].formula].kind
-    }
-
-    #[inline]
     fn crit(&mut self, chance: &Number, multiplier: &Number, stage: &Stage) {
         let (view, hit) = (self.view, self.hit);
         if hit.can_crit
             && (hit.critical || view.rolls(self.strike.value(view, chance), hit.by, stage.site))
         {
             self.strike.mark(view.rules.core().critical);
-            if matches!(self.formula(), FormulaKind::Basic(_)) {
+            if matches!(self.formula, FormulaKind::Basic(_)) {
                 self.strike.scale(self.strike.value(view, multiplier));
             }
         }
@@ -213,10 +203,10 @@ impl Landing<'_, '_> {
     #[inline]
     fn mitigate(&mut self) {
         let (view, victim) = (self.view, self.hit.target);
-        match &view.rules[view.rules[self.hit.damage_type].formula].kind {
-            FormulaKind::Expression { mitigate: Some(mitigate), .. } => {
-                self.strike.each_element(view, |scope| mitigate.value(scope))
-            }
+        match self.formula {
+            FormulaKind::Expression { mitigate: Some(mitigate), .. } => self
+                .strike
+                .each_element(|strike, portions| strike.value_for(&view, mitigate, portions)),
             FormulaKind::Expression { .. } => {}
             FormulaKind::Basic(armour) => {
                 self.armour(armour);
@@ -255,7 +245,7 @@ impl Landing<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn bonuses(&mut self, fold: BonusFold, ambush: &Option<Number>, others: &[Bonus]) {
         if self.region.is_none() && ambush.is_none() && others.is_empty() {
             return;
@@ -367,6 +357,7 @@ impl Landing<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn join(&mut self, which: Joining, work: &mut Work) {
         let (view, strike) = (self.view, &mut self.strike);
         let (mut joined, before) = (procs::Joined::default(), strike.total());
@@ -435,7 +426,7 @@ impl Landing<'_, '_> {
         self.wound = wound;
     }
 
-    #[inline]
+    #[inline(never)]
     fn knockback(&mut self, speed: &Option<Number>, lift: &Number, work: &mut Work) {
         let (view, hit) = (self.view, self.hit);
         let own = || hit.knockback.unwrap_or(view.rules[hit.damage_type].knockback);

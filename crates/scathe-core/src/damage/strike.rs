@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use scathe_expr::math;
+use scathe_expr::{Environment, math};
 use smallvec::SmallVec;
 
 use super::{StepResult, TraceStep, Verdict};
 use crate::actors::Interest;
-use crate::formulas::{Cast, Frame, Number, Scope};
+use crate::formulas::{Cast, Frame, Number, Query, Scope, StatPart, Variable};
 use crate::grants::{GrantId, Origin};
 use crate::world::View;
 use crate::{
-    ActorId, Credit, DamageTypeId, ElementId, Refusal, StatId, TagId, TagQuery, Tick, Values,
+    ActorId, Credit, DamageTypeId, ElementId, Refusal, StatId, Subject, TagId, TagQuery, Tick,
+    Values,
 };
 
 /// The part of a hit that is of one element, and came to be so in one way.
@@ -160,8 +161,22 @@ impl<'h> Strike<'h> {
     /// The value of `number` for the whole hit.
     #[inline]
     pub(super) fn value(&self, view: View<'_>, number: &Number) -> f32 {
-        let plain = number.read_plainly(view, self.cast.source, self.victim);
-        plain.unwrap_or_else(|| self.read(view, |scope| number.value(scope)))
+        self.value_for(&view, number, &self.portions)
+    }
+
+    /// The same with only some of its portions at hand.
+    #[inline]
+    pub(super) fn value_for(&self, view: &View<'_>, number: &Number, portions: &[Portion]) -> f32 {
+        number.value_in(&Reading { strike: self, view, portions })
+    }
+
+    /// Whether its tags match, with those of its elements.
+    #[inline]
+    pub(super) fn matches(&self, view: View<'_>, query: &TagQuery) -> bool {
+        query.test(&|wanted| {
+            wanted.is_in(&self.tags)
+                || self.portions.iter().any(|it| wanted.is_in(&view.rules[it.element].tags))
+        })
     }
 
     /// A stat as the portions in `range` see it.
@@ -234,27 +249,31 @@ impl<'h> Strike<'h> {
 
     /// Gives each element the amount that `amount` works out with only it at hand.
     #[inline]
-    pub(super) fn each_element(
-        &mut self,
-        view: View<'_>,
-        mut amount: impl FnMut(&Scope<'_>) -> f32,
-    ) {
+    pub(super) fn each_element(&mut self, mut amount: impl FnMut(&Self, &[Portion]) -> f32) {
         if self.portions.len() == 1 {
-            self.portions[0].amount = sane(self.read(view, amount));
-            return;
+            self.portions[0].amount = sane(amount(self, &self.portions));
+        } else {
+            self.each_of_several(&mut amount);
         }
+    }
+
+    fn each_of_several(&mut self, amount: &mut dyn FnMut(&Self, &[Portion]) -> f32) {
         for range in self.element_ranges() {
-            let total = amount(&view.scope(&self.frame_of(&self.portions[range.clone()])));
+            let total = amount(self, &self.portions[range.clone()]);
             self.set_part(|at| range.contains(&at), total);
         }
     }
 
-    /// Gives each portion the amount that `amount` works out with only it at hand.
+    /// Multiplies each portion by what `factor` comes to with only that at hand. A roll is made once for all.
     #[inline]
-    pub(super) fn each(&mut self, view: View<'_>, amount: impl Fn(&Scope<'_>, Portion) -> f32) {
+    pub(super) fn scale_each(&mut self, view: &View<'_>, factor: &Number) {
+        if self.portions.len() == 1 || !factor.is_pure() {
+            return self.scale(self.value_for(view, factor, &self.portions));
+        }
         for at in 0..self.portions.len() {
-            let frame = self.frame_of(&self.portions[at..=at]);
-            self.portions[at].amount = sane(amount(&view.scope(&frame), self.portions[at]));
+            self.portions[at].amount = sane(
+                self.portions[at].amount * self.value_for(view, factor, &self.portions[at..=at]),
+            );
         }
     }
 
@@ -266,11 +285,14 @@ impl<'h> Strike<'h> {
     /// Makes the amount `total`, shared among the portions as it is now.
     #[inline]
     pub(super) fn set_total(&mut self, total: f32) {
-        self.set_part(|_| true, total);
+        match &mut *self.portions {
+            [only] => only.amount = sane(total),
+            _ => self.set_part(|_| true, total),
+        }
     }
 
     /// The same for the portions at the `chosen` places.
-    #[inline]
+    #[inline(never)]
     pub(super) fn set_part(&mut self, chosen: impl Fn(usize) -> bool, total: f32) {
         let (mut old, mut left) = (0.0, sane(total));
         self.portions
@@ -318,21 +340,21 @@ impl<'h> Strike<'h> {
     #[cold]
     fn add_step(&mut self, name: &str, origin: Option<Origin>, result: StepResult, before: f32) {
         let result = if self.end.is_some() { StepResult::Ended } else { result };
-        let (after, elements) = (self.total(), self.by_element().to_vec());
+        let (after, mut elements) = (self.total(), Vec::new());
+        self.by_element(|element| elements.push(element));
         let step = TraceStep { name: name.to_owned(), origin, result, before, after, elements };
         self.steps.get_or_insert_default().push(step);
     }
 
+    /// Calls `each` with each element and its amount, in order.
     #[inline]
-    pub(super) fn by_element(&self) -> SmallVec<[(ElementId, f32); 2]> {
-        let mut elements = SmallVec::<[(ElementId, f32); 2]>::new();
-        for portion in &self.portions {
-            match elements.last_mut() {
-                Some((element, amount)) if *element == portion.element => *amount += portion.amount,
-                _ => elements.push((portion.element, portion.amount)),
-            }
+    pub(super) fn by_element(&self, mut each: impl FnMut((ElementId, f32))) {
+        match &*self.portions {
+            [only] => each((only.element, only.amount)),
+            all => all
+                .chunk_by(|a, b| a.element == b.element)
+                .for_each(|run| each((run[0].element, sum(run)))),
         }
-        elements
     }
 
     /// Puts the portions in the order of their elements, which is the order in which they are summed.
@@ -342,6 +364,50 @@ impl<'h> Strike<'h> {
 }
 
 #[inline]
-fn sum(portions: &[Portion]) -> f32 {
-    portions.iter().fold(0.0, |sum, portion| sum + portion.amount)
+pub(super) fn sum(portions: &[Portion]) -> f32 {
+    match portions {
+        [only] => only.amount,
+        _ => portions.iter().fold(0.0, |sum, portion| sum + portion.amount),
+    }
+}
+
+/// What a stage's formulas read. The commonest queries are answered here, and only the rest make a frame.
+struct Reading<'a> {
+    strike: &'a Strike<'a>,
+    view: &'a View<'a>,
+    portions: &'a [Portion],
+}
+
+impl Reading<'_> {
+    #[inline(never)]
+    fn in_scope<T>(&self, read: impl FnOnce(&Scope<'_>) -> T) -> T {
+        read(&self.view.scope(&self.strike.frame_of(self.portions)))
+    }
+}
+
+impl Environment<Query> for Reading<'_> {
+    #[inline(always)]
+    fn answer(&self, query: &Query) -> Option<f32> {
+        let Self { strike, view, portions } = *self;
+        let is_plain = !strike.interest.has(Interest::SCOPED_MODIFIERS);
+        match *query {
+            Query::Stat { of: Subject::Source, stat, part: StatPart::Value } if is_plain => {
+                Some(view.stat(strike.cast.source?, stat))
+            }
+            Query::Stat { of: Subject::This | Subject::Target, stat, part: StatPart::Value }
+                if is_plain =>
+            {
+                Some(view.stat(strike.victim, stat))
+            }
+            Query::Variable(Variable::Amount) => Some(sum(portions)),
+            Query::Variable(Variable::Critical) => {
+                Some(strike.tags.contains(&view.rules.core().critical).into())
+            }
+            _ => self.in_scope(|scope| scope.answer(query)),
+        }
+    }
+
+    fn draw(&self, site: u64) -> f32 {
+        self.in_scope(|scope| scope.draw(site))
+    }
 }

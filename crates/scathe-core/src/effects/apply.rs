@@ -241,7 +241,7 @@ fn start(
         procs: sim.work.lineage.procs,
         clock: def.clock,
         ends: Fine::NEVER,
-        length,
+        ticks: length.rounded(),
         bites: Fine::NEVER,
         period: Fine::NEVER,
     };
@@ -352,7 +352,7 @@ fn reapply(
             is_renewed,
             procs,
             potency,
-            length,
+            ticks: length.rounded(),
             ends,
             spent: 0,
             ..instance

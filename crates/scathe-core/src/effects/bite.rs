@@ -5,15 +5,20 @@ use scathe_expr::math;
 use super::def::{PeriodDef, SpreadOn};
 use super::{EffectDef, EffectEnd, Instance, end, status};
 use crate::actions::Work;
+use crate::damage::{self, DamageSpec};
 use crate::formulas::Scope;
 use crate::grants::GrantId;
 use crate::space::{Found, extent};
 use crate::time::Fine;
 use crate::world::Sim;
-use crate::{ActorId, Application, Area, Cause, Command, Delivery, Figure, Sink};
+use crate::{ActorId, Application, Area, Cause, Command, Delivery, Figure, Hit, Sink};
 
-/// No effect bites more often than this in one tick.
-const MOST_BITES: f64 = 64.0;
+impl PeriodDef {
+    #[inline]
+    fn fixed(&self) -> Option<Fine> {
+        self.every.fixed().filter(|_| self.haste.is_none()).map(|it| it.max(Fine::SHORTEST))
+    }
+}
 
 /// The length of the period that starts now.
 #[inline]
@@ -24,7 +29,16 @@ pub(super) fn period(def: &PeriodDef, scope: &Scope<'_>) -> Fine {
         let ticks = length.as_ticks() / f64::from(math::max(1.0 + haste.value(scope), 0.01));
         length = Fine::of_ticks((ticks / per_millisecond).round() * per_millisecond);
     }
-    length.max(Fine::of_ticks(1.0 / MOST_BITES))
+    length.max(Fine::SHORTEST)
+}
+
+#[inline(always)]
+fn hit(holder: ActorId, def: &EffectDef, spec: &DamageSpec, scope: &Scope<'_>, share: f32) -> Hit {
+    let mut hit = spec.sized(holder, scope, |amount| amount.for_all_stacks(scope) * share);
+    if def.period.is_some() {
+        hit.delivery = spec.delivery.unwrap_or(Delivery::Periodic);
+    }
+    hit
 }
 
 /// Asks for one bite, or for a share of one.
@@ -37,11 +51,7 @@ pub(super) fn ask(
     work: &mut Work,
 ) {
     if let Some(spec) = &def.damage {
-        let mut hit = spec.sized(holder, scope, |amount| amount.for_all_stacks(scope) * share);
-        if def.period.is_some() {
-            hit.delivery = spec.delivery.unwrap_or(Delivery::Periodic);
-        }
-        work.react(hit.into());
+        work.react(hit(holder, def, spec, scope, share).into());
     }
     if let Some(spec) = &def.heal {
         let mut heal = spec.sized(holder, scope, spec.amount.for_all_stacks(scope) * share);
@@ -73,30 +83,45 @@ fn bite(sim: &mut Sim<'_>, holder: ActorId, instance: &Instance, share: f32) {
     (sim.work.lineage.cause, sim.work.lineage.procs) =
         (Cause::Effect(instance.effect), instance.procs);
     status::remember_source(sim, holder, instance);
-    let (view, work) = sim.split();
-    ask(holder, &view.rules[instance.effect], &view.scope(&instance.frame(holder)), share, work);
-    spread(sim, holder, instance, SpreadOn::Period);
+    let (def, frame) = (&sim.rules[instance.effect], instance.frame(holder));
+    match &def.damage {
+        // With nothing ahead of it and nothing behind, it need not go through the queue.
+        Some(spec) if def.only_damages && sim.work.is_done() => {
+            let hit = hit(holder, def, spec, &sim.view().scope(&frame), share);
+            sim.at_once(|sim| damage::deal(sim, &hit));
+        }
+        _ => {
+            let (view, work) = sim.split();
+            ask(holder, def, &view.scope(&frame), share, work);
+            spread(sim, holder, instance, SpreadOn::Period);
+        }
+    }
 }
 
 /// Asks for the first bite on `holder` that is due, and says whether there was one.
 #[inline]
 pub(crate) fn bite_next(sim: &mut Sim<'_>, holder: ActorId) -> bool {
-    let view = sim.view();
-    let is_due = |it: &Instance| {
-        let def = &view.rules[it.effect];
-        let now = Fine::from(view.now_on(holder, def.clock));
-        let lasts = it.bites <= it.ends || (it.stacks > 1 && def.stacking.sheds_one_by_one());
-        it.is_active()
-            && if lasts { it.bites <= now } else { it.ends <= now && it.partial_share(def) > 0.0 }
+    let (view, today) = (sim.view(), Fine::from(sim.state.tick));
+    let is_whole = |it: &Instance| {
+        it.bites <= it.ends || (it.stacks > 1 && view.rules[it.effect].stacking.sheds_one_by_one())
     };
-    let Some(&(mut instance)) = view.state.effects.find(holder, is_due) else { return false };
+    let is_due = |it: &Instance| {
+        it.may_be_due(today) && it.period != Fine::NEVER && it.is_active() && {
+            let now = Fine::from(view.now_on(holder, it.clock));
+            if is_whole(it) {
+                it.bites <= now
+            } else {
+                it.ends <= now && it.partial_share(&view.rules[it.effect]) > 0.0
+            }
+        }
+    };
+    let Some(at) = view.state.effects.rows(holder).iter().position(is_due) else { return false };
+    let mut instance = view.state.effects.rows(holder)[at];
     let def = &sim.rules[instance.effect];
     let share = match &def.period {
-        Some(rule)
-            if instance.bites <= instance.ends
-                || instance.stacks > 1 && def.stacking.sheds_one_by_one() =>
-        {
-            instance.period = period(rule, &view.scope(&instance.frame(holder)));
+        Some(rule) if is_whole(&instance) => {
+            instance.period =
+                rule.fixed().unwrap_or_else(|| period(rule, &view.scope(&instance.frame(holder))));
             instance.bites = instance.bites.plus(instance.period);
             1.0
         }
@@ -106,7 +131,8 @@ pub(crate) fn bite_next(sim: &mut Sim<'_>, holder: ActorId) -> bool {
             share
         }
     };
-    status::store(sim, holder, instance);
+    // Whoever calls this sets the alarm afterwards, or it is on a clock.
+    sim.state.effects.rows_mut(holder)[at] = instance;
     bite(sim, holder, &instance, share);
     true
 }
@@ -125,8 +151,7 @@ impl Instance {
 #[inline]
 pub(crate) fn expire_next(sim: &mut Sim<'_>, holder: ActorId) -> bool {
     let view = sim.view();
-    let is_over =
-        |it: &Instance| it.ends <= view.now_on(holder, view.rules[it.effect].clock).into();
+    let is_over = |it: &Instance| it.ends <= view.now_on(holder, it.clock).into();
     let Some(&instance) = view.state.effects.find(holder, is_over) else { return false };
     sim.work.lineage.cause = Cause::Effect(instance.effect);
     expire(sim, holder, instance, instance.ends);
@@ -144,7 +169,7 @@ fn expire(sim: &mut Sim<'_>, holder: ActorId, instance: Instance, moment: Fine) 
     if instance.stacks <= 1 || !sim.rules[instance.effect].stacking.sheds_one_by_one() {
         return end(sim, holder, instance.grant, EffectEnd::Expired);
     }
-    let next = instance.hurried(instance.length).max(Fine::of_ticks(1.0 / MOST_BITES));
+    let next = instance.hurried(instance.length()).max(Fine::SHORTEST);
     status::store(sim, holder, Instance { ends: moment.plus(next), ..instance });
     super::removal::shed(sim, holder, instance.grant, 1);
 }

@@ -103,6 +103,12 @@ pub struct EffectDef {
     pub(crate) watch: Watch,
     #[schema(skip)]
     pub(crate) interest: Interest,
+    /// Whether an active instance gives its holder anything.
+    #[schema(skip)]
+    pub(crate) gives: bool,
+    /// Whether a bite is its damage and nothing else.
+    #[schema(skip)]
+    pub(super) only_damages: bool,
 }
 
 /// An effect's id.
@@ -334,6 +340,12 @@ impl EffectDef {
 
         let watched = self.ongoing.iter().map(Condition::number).chain(&self.rate).map(Watch::of);
         self.watch = watched.chain(self.removal.iter().map(Removal::watch)).collect();
+        self.gives = !self.grants().is_empty();
+        self.only_damages = self.heal.is_none()
+            && self.resources.is_empty()
+            && self.on_period.is_none()
+            && self.parts.is_empty()
+            && self.spread.is_none();
         let triggers = self.removal.iter().map(Removal::interest).collect::<Interest>();
         self.interest =
             self.watch.interest() | triggers | Interest::WARDS.only_if(self.ward.is_some());

@@ -8,7 +8,7 @@ use crate::formulas::{Cast, Frame};
 use crate::grants::{GrantId, Held, Origin};
 use crate::time::Fine;
 use crate::world::View;
-use crate::{ActorId, ClockId, Credit, EffectId, TagQuery, Tick};
+use crate::{ActorId, ClockId, Credit, EffectId, TagQuery};
 
 /// One effect on one actor. An actor's are kept oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub(crate) struct Instance {
     /// The zone that keeps it here.
     pub claim: Option<Claim>,
     /// When it was applied, in the unit that the settings choose for triggers.
-    pub since: u64,
+    pub since: u32,
     /// Whether it was there before that, and was only renewed then.
     pub is_renewed: bool,
     /// Whether it is the cooldown of an ability or a proc.
@@ -40,8 +40,8 @@ pub(crate) struct Instance {
     pub clock: Option<ClockId>,
     /// On its own clock.
     pub ends: Fine,
-    /// How long one stack lasts at a rate of 1.
-    pub length: Fine,
+    /// How many ticks one stack lasts at a rate of 1, or `u32::MAX` for ever.
+    pub ticks: u32,
     /// When it next bites. While it is not active, how long until then.
     pub bites: Fine,
     /// The length of the period under way.
@@ -147,6 +147,12 @@ impl Instance {
         Frame::of(self.cast(holder)).holding(holder, self.grant)
     }
 
+    /// Whether its time is up, or it has a bite to make, at the world's `now`. If not, nothing of it is due.
+    #[inline]
+    pub(super) fn may_be_due(&self, now: Fine) -> bool {
+        self.ends <= now || self.bites <= now || self.clock.is_some()
+    }
+
     #[inline]
     pub(crate) fn held(&self) -> Held {
         let held = Held::new(self.grant, Origin::Effect(self.effect), self.source, self.level);
@@ -169,6 +175,10 @@ impl Instance {
             && self.period > Fine::ZERO
     }
 
+    pub(super) fn length(&self) -> Fine {
+        if self.ticks == u32::MAX { Fine::NEVER } else { Fine::whole(self.ticks) }
+    }
+
     /// `length` of its own time, as time on its clock.
     #[inline]
     pub(super) fn hurried(&self, length: Fine) -> Fine {
@@ -177,8 +187,8 @@ impl Instance {
 
     /// The moment on its clock at which something about it is next due.
     #[inline]
-    pub(crate) fn due(&self) -> Tick {
-        if self.is_active() { self.ends.min(self.bites) } else { self.ends }.due()
+    pub(crate) fn due(&self) -> Fine {
+        if self.is_active() { self.ends.min(self.bites) } else { self.ends }
     }
 }
 
@@ -243,12 +253,12 @@ impl<'a> View<'a> {
 
     /// What triggers compare to ignore the tick or the command that applied an instance.
     #[inline]
-    pub(crate) fn stamp(&self) -> u64 {
-        if self.rules.settings().triggers_by_command() {
+    pub(crate) fn stamp(&self) -> u32 {
+        (if self.rules.settings().triggers_by_command() {
             self.state.commands
         } else {
             self.state.tick.0
-        }
+        }) as u32
     }
 
     /// Whether `grant` is an instance that is too new to answer what is happening.
@@ -272,8 +282,8 @@ impl<'a> View<'a> {
             charges: charges.map(|count| count.saturating_sub(instance.spent)),
             ward,
             left: is_timed.then(|| instance.ends.due().since(self.now_on(actor, def.clock))),
-            length: (instance.length != Fine::NEVER)
-                .then(|| instance.hurried(instance.length).rounded()),
+            length: (instance.length() != Fine::NEVER)
+                .then(|| instance.hurried(instance.length()).rounded()),
         }
     }
 

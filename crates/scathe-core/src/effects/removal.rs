@@ -300,7 +300,7 @@ pub(crate) fn end(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, why: Effec
             .inspect(|&actions| work.act(actions, scope.moment()));
         def.parts.iter().for_each(|part| part.on_remove(&scope, &mut Sink::new(&scope, work)));
     });
-    grants::revoke(sim, holder, grant);
+    grants::revoke_effect(sim, holder, grant, effect);
     grants::unfollow(sim, holder, grant, instance.source, def.watch);
     sim.state.drop_values(holder, grant);
     sim.state.extensions.drop_grant(holder, grant);

@@ -62,7 +62,7 @@ pub(super) fn stand_down(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId) -> 
         instance.bites = instance.bites.minus(now.into());
         instance.status = EffectStatus::Dormant;
         store(sim, holder, instance);
-        grants::revoke(sim, holder, grant);
+        grants::revoke_effect(sim, holder, grant, instance.effect);
     }
     Some(instance)
 }
@@ -85,7 +85,7 @@ fn set_status(sim: &mut Sim<'_>, holder: ActorId, mut instance: Instance, status
         instance.bites = instance.bites.plus(sim.view().now_on(holder, def.clock).into());
     }
     store(sim, holder, instance);
-    if instance.is_active() && !def.grants().is_empty() {
+    if instance.is_active() && def.gives {
         grants::give(sim, holder, instance.held());
     }
     sim.touch(holder);
@@ -97,8 +97,8 @@ pub(super) fn store(sim: &mut Sim<'_>, holder: ActorId, instance: Instance) {
     if let Some(row) = sim.state.effects.find_mut(holder, |row| row.grant == instance.grant) {
         *row = instance;
     }
-    if sim.rules[instance.effect].clock.is_none() {
-        sim.wake(holder, instance.due());
+    if instance.clock.is_none() {
+        sim.wake(holder, instance.due().due());
     }
 }
 
@@ -183,7 +183,7 @@ pub(crate) fn refit(sim: &mut Sim<'_>, holder: ActorId) {
         }
         store(sim, holder, instance);
         grants::follow(sim, holder, instance.grant, instance.source, def.watch);
-        if instance.is_active() && !def.grants().is_empty() {
+        if instance.is_active() && def.gives {
             grants::give(sim, holder, instance.held());
         }
     }

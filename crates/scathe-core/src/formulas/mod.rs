@@ -11,10 +11,6 @@ mod values;
 use scathe_data::{Decoder, Node, Schema, Shape};
 use scathe_expr::Program;
 
-use crate::ActorId;
-use crate::actors::Interest;
-use crate::world::View;
-
 pub(crate) use capture::{Captures, Capturing};
 pub use named::Formula;
 pub(crate) use query::{Query, ReadsHeld, StatPart, Variable};
@@ -43,6 +39,11 @@ impl Number {
         self.program.evaluate(scope)
     }
 
+    #[inline]
+    pub(crate) fn value_in(&self, environment: &impl scathe_expr::Environment<Query>) -> f32 {
+        self.program.evaluate(environment)
+    }
+
     /// Its value, if it reads and draws nothing.
     #[inline]
     pub fn as_constant(&self) -> Option<f32> {
@@ -57,26 +58,6 @@ impl Number {
             return value;
         }
         scathe_expr::math::finite(value * stacks)
-    }
-
-    /// Its value in a hit, if it is a constant or only one stat that no scoped modifier can change.
-    ///
-    /// Most of a pipeline's numbers are, and this spares them a frame.
-    #[inline]
-    pub(crate) fn read_plainly(
-        &self,
-        view: View<'_>,
-        source: Option<ActorId>,
-        target: ActorId,
-    ) -> Option<f32> {
-        let Some(query) = self.program.as_query() else { return self.as_constant() };
-        let Query::Stat { of, stat, part: StatPart::Value } = *query else { return None };
-        let actor = match of {
-            Subject::Source => source?,
-            Subject::This | Subject::Target => target,
-            _ => return None,
-        };
-        (!view.interest(actor).has(Interest::SCOPED_MODIFIERS)).then(|| view.stat(actor, stat))
     }
 
     pub(crate) fn is_pure(&self) -> bool {

@@ -238,10 +238,16 @@ pub(crate) fn issue(sim: &mut Sim<'_>, actor: ActorId) -> GrantId {
 pub(crate) fn give(sim: &mut Sim<'_>, actor: ActorId, mut held: Held) {
     let grants = held.origin.grants(sim.rules);
     held.interest = held.origin.interest(sim.rules);
-    let place = |held: &Held| (held.origin.rank(), held.grant);
-    let at = sim.state.held.rows(actor).partition_point(|other| place(other) <= place(&held));
-    sim.state.held.insert(actor, at, held);
-    sim.take_interest(actor, held.interest);
+    // Nobody looks for an effect that gives only tags and fixed modifiers, and its instance says the rest.
+    if !matches!(held.origin, Origin::Effect(_))
+        || held.interest != Interest::NONE
+        || !grants.abilities.is_empty()
+    {
+        let place = |held: &Held| (held.origin.rank(), held.grant);
+        let at = sim.state.held.rows(actor).partition_point(|other| place(other) <= place(&held));
+        sim.state.held.insert(actor, at, held);
+        sim.take_interest(actor, held.interest);
+    }
     grants.tags.iter().for_each(|&tag| tags::grant(sim, actor, tag, held.grant));
     grants.modifiers.iter().for_each(|modifier| stats::attach(sim, actor, &held, modifier.0));
     if held.interest.has(Interest::WATCHES) {
@@ -252,7 +258,20 @@ pub(crate) fn give(sim: &mut Sim<'_>, actor: ActorId, mut held: Held) {
     finish(sim, actor, &held, grants);
 }
 
-/// Takes back everything that `grant` gave, and says whether it was in force.
+/// Takes back what an instance of an effect gives while it is active.
+#[inline]
+pub(crate) fn revoke_effect(sim: &mut Sim<'_>, actor: ActorId, grant: GrantId, effect: EffectId) {
+    let def = &sim.rules[effect];
+    if def.gives && !revoke(sim, actor, grant) {
+        if !def.granted_tags.is_empty() {
+            sim.state.tags.retain(actor, |tag| tag.grant != grant);
+        }
+        stats::detach(sim, actor, grant);
+        sim.touch(actor);
+    }
+}
+
+/// Takes back everything that `grant` gave, and says whether it had a row.
 pub(crate) fn revoke(sim: &mut Sim<'_>, actor: ActorId, grant: GrantId) -> bool {
     let Some(held) = sim.state.held.take(actor, |held| held.grant == grant) else { return false };
     let grants = held.origin.grants(sim.rules);

@@ -134,6 +134,7 @@ impl World {
     pub fn set_tick(&mut self, tick: Tick) {
         if self.state.is_replica {
             self.state.tick = tick.min(Tick(1 << 47));
+            self.state.tallies.clear();
             for index in 0..self.state.roster.extent() as u32 {
                 self.state.roster.at(index).inspect(|&actor| self.wake_own(actor));
             }

@@ -65,7 +65,10 @@ impl View<'_> {
             None => (stat, None),
         };
         let lines = self.modifiers_of(actor, stat).map(|row| {
-            let held = self.held(actor, row.grant);
+            let held = self
+                .held(actor, row.grant)
+                .copied()
+                .or_else(|| Some(self.instance(actor, row.grant)?.held()));
             BreakdownLine {
                 origin: held.map_or(Origin::Game, |held| held.origin),
                 source: held.and_then(|held| held.source),

@@ -228,6 +228,12 @@ impl StatDef {
         self.round.map_or(value + 0.0, |round| round.apply(value))
     }
 
+    /// What a resource with this maximum would hold if it were set to `value`.
+    #[inline]
+    pub(super) fn held_under(&self, max: f32, value: f32) -> f32 {
+        math::clamp(self.round.map_or(value, |round| round.apply(value)), self.floor(), max) + 0.0
+    }
+
     /// The least that a resource can hold.
     #[inline]
     pub(crate) fn floor(&self) -> f32 {

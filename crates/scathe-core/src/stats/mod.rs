@@ -10,6 +10,7 @@ mod modifier;
 mod resource;
 mod sheet;
 
+use scathe_expr::Environment;
 use serde::{Deserialize, Serialize};
 
 pub use breakdown::{BaseOrigin, Breakdown, BreakdownLine};
@@ -26,7 +27,7 @@ pub(crate) use sheet::Sheet;
 
 use crate::ActorId;
 use crate::actors::Interest;
-use crate::formulas::{Cast, Frame, Scope, StatPart};
+use crate::formulas::{Cast, Frame, Query, Scope, StatPart};
 use crate::world::{Sim, View};
 
 /// A base that the game or an action has set for one actor.
@@ -54,7 +55,7 @@ impl<'a> View<'a> {
             (Some(&value), _) => (value, BaseOrigin::Archetype),
             (None, None) => (def.base, BaseOrigin::Default),
             (None, Some(derived)) => {
-                (derived.value(&self.scope(&Frame::of(Cast::alone(actor)))), BaseOrigin::Derived)
+                (derived.value_in(&OwnStats(self, actor)), BaseOrigin::Derived)
             }
         }
     }
@@ -65,9 +66,7 @@ impl<'a> View<'a> {
         actor: ActorId,
         stat: StatId,
     ) -> impl Iterator<Item = &'a Modifier> + use<'a> {
-        let rows = self.state.modifiers.rows(actor);
-        let first = rows.partition_point(|row| row.stat.index() < stat.index());
-        rows[first..].iter().take_while(move |row| row.stat == stat)
+        self.state.modifiers.rows(actor).iter().filter(move |row| row.stat.index() == stat.index())
     }
 
     /// Folds the modifiers that count, and the scoped ones that `in_scope` accepts.
@@ -80,6 +79,31 @@ impl<'a> View<'a> {
         };
         let rows = self.modifiers_of(actor, stat).filter(counts);
         rows.fold(Fold::EMPTY, |fold, row| fold.with(row.op, row.value))
+    }
+}
+
+/// What a stat's formula reads, with no frame made for the plain values that most of it is.
+struct OwnStats<'a>(&'a View<'a>, ActorId);
+
+impl Environment<Query> for OwnStats<'_> {
+    #[inline]
+    fn answer(&self, query: &Query) -> Option<f32> {
+        let Self(view, actor) = *self;
+        match *query {
+            Query::Stat { stat, part: StatPart::Value, .. } => Some(view.stat(actor, stat)),
+            _ => view.answer_alone(actor, query),
+        }
+    }
+
+    fn draw(&self, _: u64) -> f32 {
+        unreachable!("loading refuses chance in a stat")
+    }
+}
+
+impl View<'_> {
+    #[inline(never)]
+    fn answer_alone(&self, actor: ActorId, query: &Query) -> Option<f32> {
+        self.scope(&Frame::of(Cast::alone(actor))).answer(query)
     }
 }
 

@@ -188,7 +188,8 @@ impl Fold {
 
 #[inline]
 pub(crate) fn add(sim: &mut Sim<'_>, actor: ActorId, row: Modifier) {
-    let at = sim.state.modifiers.rows(actor).partition_point(|other| other.order(&row).is_le());
+    let rows = sim.state.modifiers.rows(actor);
+    let at = rows.iter().position(|other| other.order(&row).is_gt()).unwrap_or(rows.len());
     sim.state.modifiers.insert(actor, at, row);
     refold(sim, actor, row.stat);
 }
@@ -197,7 +198,14 @@ pub(crate) fn add(sim: &mut Sim<'_>, actor: ActorId, row: Modifier) {
 #[inline]
 pub(crate) fn attach(sim: &mut Sim<'_>, actor: ActorId, held: &Held, id: Id<ModifierDef>) {
     let def = &sim.rules[id];
-    let (value, standing) = def.assess(&sim.view().scope(&held.frame(actor)));
+    let (value, standing) = match def
+        .value
+        .as_constant()
+        .filter(|_| held.stacks == 1 && def.when.is_none() && def.scope.is_none())
+    {
+        Some(value) => (value, Standing::Counts),
+        None => def.assess(&sim.view().scope(&held.frame(actor))),
+    };
     let (stat, op) = (def.stat.0, def.op);
     add(sim, actor, Modifier { stat, op, standing, value, grant: held.grant, def: Some(id) });
 }

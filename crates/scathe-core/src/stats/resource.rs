@@ -62,9 +62,7 @@ impl View<'_> {
     /// What a resource would hold if it were set to `value`.
     #[inline]
     pub(crate) fn would_hold(&self, actor: ActorId, stat: StatId, value: f32) -> f32 {
-        let def = &self.rules[stat];
-        let value = def.round.map_or(value, |round| round.apply(value));
-        math::clamp(value, def.floor(), self.maximum(actor, stat)) + 0.0
+        self.rules[stat].held_under(self.maximum(actor, stat), value)
     }
 }
 
@@ -79,7 +77,7 @@ pub(crate) fn set_resource(
     value: f32,
     why: Shift,
 ) -> f32 {
-    move_within(sim, actor, stat, value, why, sim.view().maximum(actor, stat))
+    move_within(sim, actor, stat, value, why, None)
 }
 
 /// The same for a resource whose maximum was `old_max` until now.
@@ -90,12 +88,14 @@ fn move_within(
     stat: StatId,
     value: f32,
     why: Shift,
-    old_max: f32,
+    old_max: Option<f32>,
 ) -> f32 {
     let (view, def) = (sim.view(), &sim.rules[stat]);
     let Some(resource) = &def.resource else { return 0.0 };
-    let (before, after) = (view.stat(actor, stat), view.would_hold(actor, stat, value));
-    let has_filled = after == view.maximum(actor, stat) && before < old_max && after > before;
+    let max = view.maximum(actor, stat);
+    let (before, after, old_max) =
+        (view.stat(actor, stat), def.held_under(max, value), old_max.unwrap_or(max));
+    let has_filled = after == max && before < old_max && after > before;
     sim.state.sheet.set(actor, stat, after);
     if resource.drift().is_some() {
         start_drift(sim, actor, stat, why.setback.map(|setback| (setback, value - before)));
@@ -240,7 +240,7 @@ pub(crate) fn settle_resized(sim: &mut Sim<'_>, Resized { actor, stat, old_max }
         }
         _ => value,
     };
-    move_within(sim, actor, stat, value, Shift::default(), old_max);
+    move_within(sim, actor, stat, value, Shift::default(), Some(old_max));
 }
 
 /// Gives each resource of a new actor its first value: `given`, its archetype's, or the usual.

@@ -101,11 +101,17 @@ impl TagQuery {
     }
 
     /// Whether the set for which `has` answers matches.
+    #[inline]
     pub(crate) fn test(&self, has: &impl Fn(TagMatch) -> bool) -> bool {
         self.all.iter().all(|&tag| has(tag))
             && (self.any.is_empty() || self.any.iter().any(|&tag| has(tag)))
             && !self.none.iter().any(|&tag| has(tag))
-            && (self.or.is_empty() || self.or.iter().any(|query| query.test(has)))
+            && ((self.or.is_empty() && self.not.is_none()) || self.test_inner(has))
+    }
+
+    #[inline(never)]
+    fn test_inner(&self, has: &impl Fn(TagMatch) -> bool) -> bool {
+        (self.or.is_empty() || self.or.iter().any(|query| query.test(has)))
             && self.not.as_ref().is_none_or(|query| !query.test(has))
     }
 

@@ -51,6 +51,11 @@ impl Duration {
 }
 
 impl Period {
+    #[inline]
+    pub(crate) fn fixed(&self) -> Option<Fine> {
+        self.0.fixed()
+    }
+
     pub(crate) fn length(&self, scope: &Scope<'_>) -> Fine {
         self.0.at(scope)
     }

@@ -26,17 +26,20 @@ impl Tick {
 
     /// The moment `ticks` later.
     #[must_use]
+    #[inline]
     pub fn after(self, ticks: u32) -> Self {
         Self(self.0.saturating_add(u64::from(ticks)))
     }
 
     /// The moment `ticks` earlier, or the first.
     #[must_use]
+    #[inline]
     pub fn before(self, ticks: u32) -> Self {
         Self(self.0.saturating_sub(u64::from(ticks)))
     }
 
     /// How many ticks have passed since `earlier`, or 0 if it is not earlier.
+    #[inline]
     pub fn since(self, earlier: Self) -> u32 {
         u32::try_from(self.0.saturating_sub(earlier.0)).unwrap_or(u32::MAX)
     }
@@ -74,11 +77,14 @@ impl Fine {
     const PARTS: u64 = 63_000;
     pub(crate) const NEVER: Self = Self(u64::MAX);
     pub(crate) const ZERO: Self = Self(0);
+    /// No period is shorter, so nothing recurs more than about 64 times in a tick.
+    pub(crate) const SHORTEST: Self = Self(Self::PARTS / 64);
 
     pub(crate) fn of_ticks(ticks: f64) -> Self {
         Self((ticks.clamp(0.0, f64::from(u32::MAX)) * Self::PARTS as f64).round() as u64)
     }
 
+    #[inline]
     pub(crate) fn whole(ticks: u32) -> Self {
         Self(u64::from(ticks) * Self::PARTS)
     }
@@ -88,20 +94,24 @@ impl Fine {
     }
 
     /// The nearest whole number of ticks, and at least one when above zero.
+    #[inline]
     pub(crate) fn rounded(self) -> u32 {
         let nearest = self.0.saturating_add(Self::PARTS / 2) / Self::PARTS;
         u32::try_from(nearest.max(u64::from(self.0 > 0))).unwrap_or(u32::MAX)
     }
 
     /// The first tick at or after it.
+    #[inline]
     pub(crate) fn due(self) -> Tick {
         if self == Self::NEVER { Tick::NEVER } else { Tick(self.0.div_ceil(Self::PARTS)) }
     }
 
+    #[inline]
     pub(crate) fn plus(self, length: Self) -> Self {
         Self(self.0.saturating_add(length.0))
     }
 
+    #[inline]
     pub(crate) fn minus(self, length: Self) -> Self {
         if self == Self::NEVER { self } else { Self(self.0.saturating_sub(length.0)) }
     }
@@ -117,6 +127,7 @@ impl Fine {
 }
 
 impl From<Tick> for Fine {
+    #[inline]
     fn from(tick: Tick) -> Self {
         Self(tick.0.saturating_mul(Self::PARTS))
     }

@@ -203,7 +203,8 @@ pub(super) fn restore(sim: &mut Sim<'_>, actor: ActorId, record: &ActorRecord) {
         let (grant, source, ends) =
             (grants::issue(sim, actor), is_own.then_some(actor), now.plus(instance.ends));
         sim.state.hold_values(actor, grant, values);
-        let (status, since, claim) = (EffectStatus::Dormant, u64::MAX, None);
+        let (status, since, claim) =
+            (EffectStatus::Dormant, sim.view().stamp().wrapping_sub(1), None);
         let instance =
             &effects::with_period(sim.view(), actor, Instance { grant, source, ..*instance });
         effects::install(

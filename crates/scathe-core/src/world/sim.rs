@@ -111,6 +111,14 @@ impl<'a> Sim<'a> {
         has_fired
     }
 
+    /// Carries out a reaction that would have been the next to leave the queue.
+    #[inline]
+    pub(crate) fn at_once<T>(&mut self, carry_out: impl FnOnce(&mut Self) -> T) {
+        self.draws.commit(self.state);
+        self.work.lineage.depth = self.work.lineage.depth.saturating_add(1);
+        carry_out(self);
+    }
+
     #[inline]
     fn settle(&mut self) {
         self.draws.commit(self.state);
@@ -120,6 +128,7 @@ impl<'a> Sim<'a> {
         self.state.commands += u64::from(self.rules.settings().triggers_by_command());
     }
 
+    #[inline(never)]
     fn drain(&mut self) {
         loop {
             self.finish_change();
@@ -231,6 +240,7 @@ impl<'a> Sim<'a> {
         }
     }
 
+    #[inline(never)]
     fn queue_reviews(&mut self, actor: ActorId, interest: Interest) {
         let followers = self.state.followers.rows(actor).iter().map(|follower| follower.actor);
         for actor in interest.has(Interest::WATCHES).then_some(actor).into_iter().chain(followers) {

@@ -9,7 +9,7 @@ use crate::abilities::{
 };
 use crate::actions::Delayed;
 use crate::actors::{PerActor, Roster};
-use crate::chance::Tally;
+use crate::chance::Tallies;
 use crate::cues::{FarCues, FieldValue};
 use crate::damage::{Contribution, HurtWindow};
 use crate::effects::{Diminished, Instance, Recovery};
@@ -139,7 +139,7 @@ state! {
         placed_targets: Vec<ActorId>,
         /// In order of due tick.
         delayed: VecDeque<Delayed>,
-        ownerless_tallies: Vec<Tally>,
+        tallies: Tallies,
         far_cues: Vec<FarCues>,
     }
     replicated {
@@ -178,7 +178,8 @@ state! {
     }
     private {
         departures: Departure,
-        tallies: Tally,
+        /// Until when hits from steady hazards go unannounced.
+        quiet: Tick,
         followers: Follower,
         scores: Score,
         diminished: Diminished,

@@ -4,6 +4,7 @@ use super::{Sim, View, World, despawn};
 use crate::actions::{Intent, Signal, SignalKind, Topic};
 use crate::actors::Interest;
 use crate::formulas::Cast;
+use crate::time::Fine;
 use crate::{ActorId, ClockId, Host, Tick, abilities, effects, procs, stats, zones};
 
 #[derive(Debug, Default)]
@@ -31,6 +32,7 @@ impl World {
         let sim = &mut Sim::new(&self.rules, &mut self.state, host, &mut self.work);
         let now = sim.state.tick.after(1);
         sim.state.tick = now;
+        sim.state.tallies.clear();
         sim.state.wheel.ring(now, indices);
         actors.clear();
         actors.extend(indices.iter().filter_map(|&index| sim.state.roster.at(index)));
@@ -86,7 +88,7 @@ fn each_until_done(
     phase: impl Fn(&mut Sim<'_>, ActorId) -> bool,
 ) {
     for &actor in actors {
-        while sim.timer(|sim| sim.view().exists(actor) && phase(sim, actor)) {}
+        while sim.view().exists(actor) && sim.timer(|sim| phase(sim, actor)) {}
     }
 }
 
@@ -118,15 +120,9 @@ pub(super) fn catch_up(sim: &mut Sim<'_>, actor: ActorId, clock: ClockId) {
 pub(crate) fn set_alarm(sim: &mut Sim<'_>, actor: ActorId) {
     let view = sim.view();
     if view.exists(actor) {
-        let ticking = view
-            .state
-            .effects
-            .rows(actor)
-            .iter()
-            .filter(|it| view.rules[it.effect].clock.is_none());
-        let due = ticking
-            .map(|instance| instance.due())
-            .fold(view.next_business(actor, view.state.tick.after(1)), Tick::min);
+        let ticking = view.state.effects.rows(actor).iter().filter(|it| it.clock.is_none());
+        let due = ticking.map(|instance| instance.due()).fold(Fine::NEVER, Fine::min).due();
+        let due = due.min(view.next_business(actor, view.state.tick.after(1)));
         sim.wake(actor, due);
     }
 }
@@ -138,12 +134,14 @@ impl View<'_> {
         let state = self.state;
         let recurs =
             self.interest(actor).has(Interest::POLLS) || state.buffered.get(actor).is_some();
-        let timers = (state.drifting.rows(actor).iter().map(|row| row.moves))
-            .chain(state.runs.rows(actor).iter().map(|run| run.due))
-            .chain(state.intervals.rows(actor).iter().map(|timer| timer.due.due()))
-            .chain(state.projectiles.rows(actor).iter().map(|projectile| projectile.flies))
-            .chain(state.zones.rows(actor).iter().map(|zone| zone.looks))
-            .chain(state.departures.rows(actor).iter().map(|it| it.when));
-        timers.fold(if recurs { earliest } else { self.next_thought(actor, earliest) }, Tick::min)
+        let mut due = if recurs { earliest } else { self.next_thought(actor, earliest) };
+        let mut by = |tick: Tick| due = due.min(tick);
+        state.drifting.rows(actor).iter().for_each(|it| by(it.moves));
+        state.runs.rows(actor).iter().for_each(|it| by(it.due));
+        state.intervals.rows(actor).iter().for_each(|it| by(it.due.due()));
+        state.projectiles.rows(actor).iter().for_each(|it| by(it.flies));
+        state.zones.rows(actor).iter().for_each(|it| by(it.looks));
+        state.departures.rows(actor).iter().for_each(|it| by(it.when));
+        due
     }
 }

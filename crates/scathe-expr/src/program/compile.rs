@@ -1,6 +1,7 @@
 //! Flattens a tree into steps.
 
-use super::{Op, Program, STACK, Tables};
+use super::fuse::fuse;
+use super::{Form, Op, Program, STACK, Tables};
 use crate::operators::Binary;
 use crate::tree::Tree;
 
@@ -24,7 +25,19 @@ impl<Q: PartialEq> Program<Q> {
         let Compiler { ops, queries, tables, .. } = compiler;
         let predictable = tables.sites.is_empty() && queries.iter().all(is_predictable);
         let tables = (tables != Tables::default()).then(|| Box::new(tables));
-        Some(Self { constant: 0.0, predictable, ops: ops.into(), queries: queries.into(), tables })
+        let (form, constant) = match *ops {
+            [Op::Ask(_)] => (Form::Query, 0.0),
+            [Op::AskOr { .. }, Op::Jump(3), Op::Push(fallback)] => (Form::Query, fallback + 0.0),
+            _ => (Form::Steps, 0.0),
+        };
+        Some(Self {
+            form,
+            constant,
+            predictable,
+            ops: fuse(&ops).into(),
+            queries: queries.into(),
+            tables,
+        })
     }
 }
 

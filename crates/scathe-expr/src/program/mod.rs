@@ -1,6 +1,7 @@
 //! A compiled formula, and the machine that runs it.
 
 mod compile;
+mod fuse;
 
 use std::sync::Arc;
 
@@ -35,12 +36,21 @@ pub trait Environment<Q> {
 /// A checked and compiled formula. As a condition, any value but 0 is true.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Program<Q> {
-    /// The result, if there are no operations.
+    form: Form,
+    /// The result, if there are no operations or its lone query has no answer.
     constant: f32,
     predictable: bool,
     ops: Box<[Op]>,
     queries: Box<[Q]>,
     tables: Option<Box<Tables>>,
+}
+
+/// Most numbers in content are one of the first two, which need no machine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Form {
+    Constant,
+    Query,
+    Steps,
 }
 
 /// What few programs have.
@@ -67,6 +77,25 @@ enum Op {
     AddConstant(f32),
     MultiplyConstant(f32),
     DivideConstant(f32),
+    /// Pushes the answer plus a constant.
+    AskPlus(u16, f32),
+    /// Pushes `base` + the answer / `scale`, as a percentage is applied.
+    AskShare {
+        query: u16,
+        scale: f32,
+        base: f32,
+    },
+    /// Asks, and jumps unless the answer is above the constant.
+    JumpUnlessAbove {
+        query: u16,
+        mark: f32,
+        target: u32,
+    },
+    /// Asks, and jumps if the answer is 0.
+    JumpUnlessAsk {
+        query: u16,
+        target: u32,
+    },
     Unary(Unary),
     Binary(Binary),
     /// It, then the constant.
@@ -83,22 +112,20 @@ impl<Q> Program<Q> {
     /// A program that always gives `value`.
     pub fn constant(value: f32) -> Self {
         let (ops, queries) = (Box::default(), Box::default());
-        Self { constant: finite(value) + 0.0, predictable: true, ops, queries, tables: None }
+        Self {
+            form: Form::Constant,
+            constant: finite(value) + 0.0,
+            predictable: true,
+            ops,
+            queries,
+            tables: None,
+        }
     }
 
     /// Its value, if it asks and draws nothing.
     #[inline]
     pub fn as_constant(&self) -> Option<f32> {
-        self.ops.is_empty().then_some(self.constant)
-    }
-
-    /// Its one query, if its value is that query's answer whenever there is one.
-    #[inline]
-    pub fn as_query(&self) -> Option<&Q> {
-        match *self.ops {
-            [Op::Ask(_)] | [Op::AskOr { .. }, Op::Jump(3), Op::Push(_)] => self.queries.first(),
-            _ => None,
-        }
+        (self.form == Form::Constant).then_some(self.constant)
     }
 
     /// Whether it draws no random number, so that equal answers give an equal result.
@@ -124,19 +151,38 @@ impl<Q> Program<Q> {
     /// Its value, which is always finite and never negative zero.
     #[inline]
     pub fn evaluate(&self, environment: &impl Environment<Q>) -> f32 {
-        if self.ops.is_empty() { self.constant } else { self.run(environment) }
+        let lone = || environment.answer(&self.queries[0]).map(|answer| finite(answer) + 0.0);
+        match self.form {
+            Form::Constant => self.constant,
+            Form::Query => lone().unwrap_or(self.constant),
+            Form::Steps => self.run(environment),
+        }
     }
 
     fn run(&self, environment: &impl Environment<Q>) -> f32 {
         let mut stack = Stack { values: [0.0; STACK], depth: 0 };
         let (mut top, mut next) = (0.0, 0);
+        let ask = |query: usize| environment.answer(&self.queries[query]).map_or(0.0, finite);
         while let Some(&op) = self.ops.get(next) {
             next += 1;
             top = match op {
                 Op::Push(value) => stack.push(top, value),
-                Op::Ask(query) => {
-                    let answer = environment.answer(&self.queries[query as usize]);
-                    stack.push(top, answer.map_or(0.0, finite))
+                Op::Ask(query) => stack.push(top, ask(query as usize)),
+                Op::AskPlus(query, value) => stack.push(top, finite(ask(query.into()) + value)),
+                Op::AskShare { query, scale, base } => {
+                    stack.push(top, finite(finite(ask(query.into()) / scale) + base))
+                }
+                Op::JumpUnlessAbove { query, mark, target } => {
+                    if ask(query.into()) <= mark {
+                        next = target as usize;
+                    }
+                    top
+                }
+                Op::JumpUnlessAsk { query, target } => {
+                    if ask(query.into()) == 0.0 {
+                        next = target as usize;
+                    }
+                    top
                 }
                 Op::AskOr { query, depth, fallback } => {
                     match environment.answer(&self.queries[usize::from(query)]) {

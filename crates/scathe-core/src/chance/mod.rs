@@ -3,6 +3,8 @@
 //! A draw is a hash of the seed, the drawing actor's durable id, a site in the content, the tick,
 //! and how often that actor has drawn at that site in that tick.
 
+mod tallies;
+
 use std::cell::RefCell;
 
 use scathe_data::{Decoder, Node, Schema, Shape};
@@ -10,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::ActorId;
 use crate::world::{State, View};
-use crate::{ActorId, Tick};
+pub(crate) use tallies::Tallies;
 
 /// A place in the content where chance is drawn: a hash of a record's key and the path in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,62 +47,24 @@ impl<T: Schema> Schema for Sited<T> {
     }
 }
 
-/// How often an actor has drawn at a site in a tick.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Tally {
-    site: Site,
-    tick: Tick,
-    count: u32,
-}
-
 /// Draws that are made but not yet counted, so that a refusal or a preview can forget them.
 #[derive(Debug, Default)]
-pub(crate) struct Draws(RefCell<SmallVec<[Pending; 4]>>);
-
-#[derive(Clone, Copy, Debug)]
-struct Pending {
-    actor: Option<ActorId>,
-    site: Site,
-    count: u32,
-}
+pub(crate) struct Draws(RefCell<SmallVec<[u64; 4]>>);
 
 impl Draws {
-    fn count_one(&self, actor: Option<ActorId>, site: Site) -> u32 {
+    /// Adds a draw from a stream, and gives how many there were from it already.
+    #[inline]
+    fn add(&self, stream: u64) -> u32 {
         let mut pending = self.0.borrow_mut();
-        match pending.iter_mut().find(|drawn| (drawn.actor, drawn.site) == (actor, site)) {
-            Some(drawn) => {
-                drawn.count += 1;
-                drawn.count - 1
-            }
-            None => {
-                pending.push(Pending { actor, site, count: 1 });
-                0
-            }
-        }
+        let before = pending.iter().filter(|&&other| other == stream).count();
+        pending.push(stream);
+        before as u32
     }
 
     #[inline]
     pub(crate) fn commit(&mut self, state: &mut State) {
-        while let Some(Pending { actor, site, count }) = self.0.get_mut().pop() {
-            let (tick, fresh) = (state.tick, Tally { site, tick: state.tick, count: 0 });
-            let is_current = |tally: &Tally| tally.tick == tick;
-            let tally = match actor.filter(|&actor| state.roster.get(actor).is_some()) {
-                Some(actor) => {
-                    state.tallies.retain(actor, is_current);
-                    state.tallies.find_or_push(actor, |tally| tally.site == site, fresh)
-                }
-                None => {
-                    let tallies = &mut state.ownerless_tallies;
-                    tallies.retain(is_current);
-                    let at = tallies.iter().position(|tally| tally.site == site);
-                    let at = at.unwrap_or_else(|| {
-                        tallies.push(fresh);
-                        tallies.len() - 1
-                    });
-                    &mut tallies[at]
-                }
-            };
-            tally.count = tally.count.wrapping_add(count);
+        while let Some(stream) = self.0.get_mut().pop() {
+            state.tallies.add(stream);
         }
     }
 }
@@ -130,14 +95,16 @@ pub(crate) fn pick<T>(mut options: impl Iterator<Item = (T, u64)> + Clone, bits:
 }
 
 impl View<'_> {
+    #[inline]
     pub(crate) fn draw_bits(&self, actor: Option<ActorId>, site: Site) -> u64 {
-        let (state, actor) = (self.state, self.present(actor));
-        let tallies = actor.map_or(&state.ownerless_tallies[..], |actor| state.tallies.rows(actor));
-        let counted = tallies.iter().find(|tally| (tally.site, tally.tick) == (site, state.tick));
-        let pending = self.draws.map_or(0, |draws| draws.count_one(actor, site));
-        let ordinal = counted.map_or(0, |tally| tally.count).wrapping_add(pending);
-        let durable = actor.and_then(|actor| state.roster.get(actor)).map_or(0, |a| a.durable);
-        [state.seed, durable, state.tick.0, u64::from(ordinal)].into_iter().fold(site.0, mix)
+        let state = self.state;
+        let durable = actor.and_then(|actor| state.roster.get(actor)).map_or(0, |it| it.durable);
+        let stream = mix(mix(site.0, state.seed), durable);
+        let ordinal = state
+            .tallies
+            .count(stream)
+            .wrapping_add(self.draws.map_or(0, |draws| draws.add(stream)));
+        mix(mix(stream, state.tick.0), ordinal.into())
     }
 
     /// A number from 0 up to but not including 1.
