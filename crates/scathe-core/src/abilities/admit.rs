@@ -63,6 +63,7 @@ impl<'a> View<'a> {
         self.item_costs(actor, ability, &scope)?;
         self.slot_thrown_from(actor, wielding)?;
         self.check_target(request, def, &scope)?;
+        Refusal::Condition.unless(scope.allows(&def.when))?;
         self.check_rate(request)?;
         Ok(level)
     }
@@ -87,7 +88,10 @@ impl<'a> View<'a> {
             !def.cancels.as_ref().is_some_and(|it| it.accepts(&self.rules[run.ability].tags))
         };
         let mut others = self.state.runs.rows(request.actor).iter().filter(stays);
-        Refusal::Busy.unless(others.all(|run| run.ability != request.ability))?;
+        Refusal::Busy.unless(others.all(|run| {
+            run.ability != request.ability
+                && (run.granted_as != request.ability || request.follows.is_some())
+        }))?;
         let (running, most) = (
             self.foreground(request.actor).filter(stays).count(),
             usize::from(self.rules.settings().active_abilities),

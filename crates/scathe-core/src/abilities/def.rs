@@ -9,7 +9,7 @@ use super::tactics::Choice;
 use crate::actions::Actions;
 use crate::effects::{Cooldown, Cost, Decode};
 use crate::factions::Relations;
-use crate::formulas::{Declarations, Number, ReadsHeld, declaring};
+use crate::formulas::{Condition, Declarations, Number, ReadsHeld, declaring};
 use crate::stats::ModifierDef;
 use crate::{Duration, ItemResourceId, MeansDef, MeansId, TagId, TagQuery, Ui};
 
@@ -23,6 +23,8 @@ pub struct AbilityDef {
     pub(super) required: Option<TagQuery>,
     /// It does not start while its caster's tags match.
     pub(super) blocked: Option<TagQuery>,
+    /// It starts only if this holds, with what it is aimed at as `target`.
+    pub(super) when: Option<Condition>,
     /// Starting it cancels the caster's running abilities whose tags match.
     pub(super) cancels: Option<TagQuery>,
     /// While it runs, its caster cannot start abilities whose tags match.
@@ -157,8 +159,8 @@ impl AbilityDef {
         Some(Self { reads_held: cx.shared::<ReadsHeld>().0, ..def })
     }
 
-    /// Whether it runs without keeping its caster busy.
-    pub(super) fn is_background(&self) -> bool {
+    /// Whether it runs without keeping its caster busy, as a toggle and an automatic ability do.
+    pub fn is_background(&self) -> bool {
         self.toggle || self.auto.is_some()
     }
 

@@ -131,6 +131,7 @@ impl Pass<'_, '_> {
             .state
             .struck
             .take(self.caster, |it| (it.grant, it.list) == (row.grant, row.node))
+            && self.sim.view().exists(kept.actor)
         {
             self.sim.work.then(Intent::Do(Command::Despawn { actor: kept.actor }));
         }
@@ -198,9 +199,11 @@ impl<'r> Cargo<'r> {
 }
 
 fn handed<'r>(sim: &Sim<'r>, payload: ActorId) -> Result<Cargo<'r>, Refusal> {
-    Cargo::of(sim, payload)
-        .filter(|cargo| matches!(cargo.step.kind, NodeKind::HandPayload(_)))
-        .ok_or(Refusal::WrongKind)
+    let is_handed =
+        sim.state.payloads.get(payload).is_some() && sim.state.projectiles.get(payload).is_none();
+    Refusal::WrongKind.unless(is_handed)?;
+    // Like a projectile, it does nothing once its caster is gone.
+    Cargo::of(sim, payload).ok_or(Refusal::UnknownActor)
 }
 
 /// Lands a payload on a body that the host says it has touched.

@@ -155,6 +155,11 @@ impl Run {
         }
     }
 
+    /// Whether it is `ability`, or one that `Next` led to from that.
+    fn is_of(&self, ability: AbilityId) -> bool {
+        self.ability == ability || self.granted_as == ability
+    }
+
     pub(super) fn held_ticks(&self, now: Tick) -> u32 {
         self.held.unwrap_or(self.releases.min(now).before(self.late).since(self.pressed))
     }
@@ -196,7 +201,7 @@ impl View<'_> {
     }
 
     pub(crate) fn is_using(&self, actor: ActorId, ability: AbilityId) -> bool {
-        self.state.runs.find(actor, |run| run.ability == ability).is_some()
+        self.state.runs.find(actor, |run| run.is_of(ability)).is_some()
     }
 
     /// Why a run must end now, if it must.
@@ -279,7 +284,7 @@ pub(crate) fn stop(
 ) -> Result<(), Refusal> {
     sim.rules.check(ability)?;
     Refusal::NotHeld.unless(sim.view().is_using(actor, ability))?;
-    end_all(sim, actor, |run| run.ability == ability, why);
+    end_all(sim, actor, |run| run.is_of(ability), why);
     Ok(())
 }
 

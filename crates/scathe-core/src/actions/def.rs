@@ -61,7 +61,7 @@ impl ActionList {
 
     /// Those before the first wait.
     pub(crate) fn immediate(&self) -> impl Iterator<Item = &Action> {
-        self.actions.iter().take_while(|action| !matches!(action.kind, ActionKind::Wait(_)))
+        self.actions.iter().take_while(|action| !matches!(action.kind, ActionKind::Wait { .. }))
     }
 }
 
@@ -179,7 +179,10 @@ pub(crate) enum ActionKind {
         level: Number,
     },
     /// Takes back an ability that the game or an action gave.
-    RevokeAbility(AbilityId),
+    RevokeAbility {
+        /// The ability.
+        ability: AbilityId,
+    },
     /// Has one of the target's inputs start an ability.
     Bind {
         /// The input.
@@ -188,7 +191,10 @@ pub(crate) enum ActionKind {
         ability: Option<AbilityId>,
     },
     /// Moves one of the target's clocks on by a step.
-    AdvanceClock(ClockId),
+    AdvanceClock {
+        /// The clock.
+        clock: ClockId,
+    },
     /// Adds to a resource of one of the target's items, or takes from it.
     ChangeItemResource {
         /// The resource.
@@ -247,7 +253,10 @@ pub(crate) enum ActionKind {
         lift: Number,
     },
     /// Has the doer use an ability that it has, on the target.
-    Activate(AbilityId),
+    Activate {
+        /// The ability.
+        ability: AbilityId,
+    },
     /// Interrupts the running abilities whose tags match.
     Interrupt {
         /// Which abilities. Left out, all.
@@ -262,7 +271,10 @@ pub(crate) enum ActionKind {
         by: Duration,
     },
     /// Gives back every charge of an ability.
-    ResetCooldown(AbilityId),
+    ResetCooldown {
+        /// The ability.
+        ability: AbilityId,
+    },
     /// Makes the target regard the doer in a way.
     SetRelation {
         /// The way.
@@ -271,7 +283,10 @@ pub(crate) enum ActionKind {
         lasts: Option<Duration>,
     },
     /// Rolls a loot table, and drops what it gives where the target is.
-    DropLoot(LootTableId),
+    DropLoot {
+        /// The table.
+        table: LootTableId,
+    },
     /// Plays a cue at the target.
     Cue {
         /// The cue.
@@ -281,8 +296,12 @@ pub(crate) enum ActionKind {
         /// How far it carries, in place of its own range.
         range: Option<Number>,
     },
-    /// Makes a noise at the target, which carries this many metres.
-    Noise(#[schema(min = 0)] Number),
+    /// Makes a noise at the target.
+    Noise {
+        /// How many metres it carries.
+        #[schema(min = 0)]
+        loudness: Number,
+    },
     /// Tells the target's procs and waiting abilities of one of the game's events.
     Raise {
         /// The event.
@@ -298,7 +317,10 @@ pub(crate) enum ActionKind {
         values: Assignments,
     },
     /// Puts off the rest of the list, which then skips whoever has died, unless it needs only their place.
-    Wait(Duration),
+    Wait {
+        /// How long.
+        ticks: Duration,
+    },
     /// An action that another crate adds.
     Native(Native<dyn NativeAction>),
 }
@@ -369,7 +391,9 @@ impl Action {
             ActionKind::ChangeDamage { .. } if !crate::procs::is_in_proc(cx) => {
                 cx.invalid(node, "only a proc can change damage", "use a damage hook here");
             }
-            ActionKind::Wait(_) | ActionKind::ChangeDamage { .. } if node.field("to").is_some() => {
+            ActionKind::Wait { .. } | ActionKind::ChangeDamage { .. }
+                if node.field("to").is_some() =>
+            {
                 cx.invalid(node.at("to"), "this action has no target", "drop `to`");
             }
             _ => {}

@@ -61,8 +61,8 @@ pub(crate) fn perform(sim: &mut Sim<'_>, mut act: Act) {
     let frame = act.moment.frame();
     let scope = view.scope(&frame);
     let wait = match &action.kind {
-        ActionKind::Wait(length) if scope.allows(&action.when) => length.ticks(&scope),
-        ActionKind::Wait(_) => 0,
+        ActionKind::Wait { ticks: length } if scope.allows(&action.when) => length.ticks(&scope),
+        ActionKind::Wait { .. } => 0,
         _ if !act.is_late && act.joined.is_some_and(|victim| action.joins_hit(victim)) => 0,
         _ => {
             action.ask(&act, &scope, work);
@@ -124,7 +124,7 @@ impl ActionKind {
                 | Spawn(_)
                 | PlaceZone { .. }
                 | Explode { .. }
-                | DropLoot(_)
+                | DropLoot { .. }
         )
     }
 
@@ -203,11 +203,11 @@ impl ActionKind {
                     .is_none()
                     .then_some(Command::GrantAbility { actor, ability, level })?
             }
-            Self::RevokeAbility(ability) => Command::RevokeAbility { actor, ability: *ability },
+            Self::RevokeAbility { ability } => Command::RevokeAbility { actor, ability: *ability },
             Self::Bind { input, ability } => {
                 Command::Bind { actor, input: *input, ability: *ability }
             }
-            Self::AdvanceClock(clock) => Command::AdvanceClock { actor, clock: *clock },
+            Self::AdvanceClock { clock } => Command::AdvanceClock { actor, clock: *clock },
             Self::ChangeItemResource { resource, change, slot } => {
                 let slot = scope.slot_with(actor, *resource, *slot)?;
                 Command::ChangeItemResource {
@@ -237,7 +237,7 @@ impl ActionKind {
                 }));
                 return None;
             }
-            Self::Activate(ability) => Activation::new(by?, *ability).at(actor).into(),
+            Self::Activate { ability } => Activation::new(by?, *ability).at(actor).into(),
             Self::Interrupt { tags } => {
                 let runs = view.state.runs.rows(actor).iter();
                 runs.filter(|run| tags.accepts(&view.rules[run.ability].tags))
@@ -247,12 +247,12 @@ impl ActionKind {
             Self::RefundCooldown { ability, by } => {
                 Command::RefundCooldown { actor, ability: *ability, ticks: by.ticks(scope) }
             }
-            Self::ResetCooldown(ability) => Command::ResetCooldown { actor, ability: *ability },
+            Self::ResetCooldown { ability } => Command::ResetCooldown { actor, ability: *ability },
             Self::SetRelation { relation, lasts } => {
                 let ticks = lasts.as_ref().map(|lasts| lasts.ticks(scope));
                 Command::SetRelation { actor, towards: by?, relation: Some(*relation), ticks }
             }
-            Self::DropLoot(table) => Command::DropLoot { table: *table, from: actor, by },
+            Self::DropLoot { table } => Command::DropLoot { table: *table, from: actor, by },
             Self::Raise { event, values } => {
                 Command::Raise { actor, event: *event, by, values: values.evaluate(scope) }
             }
@@ -289,7 +289,7 @@ impl ActionKind {
                 cue.point = scope.point().filter(|_| target.is_none());
                 cue.into()
             }
-            Self::Noise(loudness) => {
+            Self::Noise { loudness } => {
                 Command::Noise { by, at: place(false), loudness: extent(loudness.value(scope)) }
             }
             Self::Request { request, values } => {

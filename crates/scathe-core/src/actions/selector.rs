@@ -16,7 +16,7 @@ pub(crate) enum Selector {
     Many(Box<Search>),
 }
 
-/// A search among the living.
+/// A search.
 #[derive(Debug, Schema)]
 #[schema(name = "Selector")]
 pub(crate) struct Search {
@@ -34,6 +34,8 @@ pub(crate) struct Search {
     requires_sight: bool,
     /// Whether it can find the doer.
     includes_self: bool,
+    /// Whether it can find corpses.
+    includes_dead: bool,
     #[schema(flatten)]
     method: Method,
 }
@@ -117,6 +119,9 @@ impl Schema for Selector {
     }
 }
 
+/// How many metres a search for the nearest first looks.
+const FIRST_REACH: f32 = 4.0;
+
 /// A number as a count of things, which no search exceeds.
 fn count(number: &Number, scope: &Scope<'_>) -> usize {
     (number.value(scope) as usize).min(1024)
@@ -162,14 +167,8 @@ impl Search {
         match &self.method {
             Method::InShape { shape } => within(shape.figure(scope), origin, found),
             Method::Nearest { radius, count: most } => {
-                let mut wanted = count(most, scope);
-                origin
-                    .inspect(|&it| view.overlap(&Area::new(sphere(radius), it, facing), 0, found));
-                found.retain(|contact| {
-                    let is_kept = wanted > 0 && self.accepts(scope, contact.actor, origin);
-                    wanted -= usize::from(is_kept);
-                    is_kept
-                });
+                let (radius, most) = (extent(radius.value(scope)), count(most, scope));
+                origin.inspect(|&origin| self.nearest(scope, origin, radius, most, found));
             }
             Method::Weakest { radius, count: most } => {
                 within(sphere(radius), origin, found);
@@ -223,9 +222,39 @@ impl Search {
         }
     }
 
+    /// Looks close by first, so that a wide radius costs nothing in a crowd.
+    fn nearest(
+        &self,
+        scope: &Scope<'_>,
+        origin: Vec3,
+        radius: f32,
+        most: usize,
+        found: &mut Vec<Contact>,
+    ) {
+        // A condition with chance in it must be asked once of each.
+        let is_pure = self.when.as_ref().is_none_or(|when| when.number().is_pure());
+        let mut reach = if is_pure { FIRST_REACH } else { radius };
+        loop {
+            let (is_last, mut wanted) = (reach * 2.0 >= radius, most);
+            let figure = Figure::Sphere { radius: if is_last { radius } else { reach } };
+            scope.view.overlap(&Area::new(figure, origin, Vec3::FORWARD), 0, found);
+            found.retain(|it| {
+                let is_kept = wanted > 0
+                    && (is_last || it.distance <= reach)
+                    && self.accepts(scope, it.actor, Some(origin));
+                wanted -= usize::from(is_kept);
+                is_kept
+            });
+            if is_last || wanted == 0 {
+                return;
+            }
+            reach *= 3.0;
+        }
+    }
+
     fn accepts(&self, scope: &Scope<'_>, actor: ActorId, origin: Option<Vec3>) -> bool {
         let (view, doer) = (scope.view, scope.agent());
-        view.is_alive(actor)
+        (view.is_alive(actor) || (self.includes_dead && view.exists(actor)))
             && (self.includes_self || doer != Some(actor))
             && view.passes(doer.or(scope.frame.cast.direct), actor, self.filter)
             && view.matches(actor, &self.tags)

@@ -32,7 +32,9 @@ pub(super) fn die(sim: &mut Sim<'_>, victim: ActorId, mut moment: Moment) {
     }
     sim.emit(EventKind::Died { actor: victim, by: killer, credit });
 
-    let signal = |kind, to| Signal { moment: moment.clone(), ..Signal::new(kind, to, moment.cast) };
+    let signal = |kind, to| {
+        Signal::new(kind, to, moment.cast).tagged(&moment.tags).with(moment.values.clone())
+    };
     // An owner kills with its pets, and nobody kills themselves.
     let answerable =
         credit.and_then(|credit| sim.view().credited(credit)).filter(|&it| Some(it) != killer);

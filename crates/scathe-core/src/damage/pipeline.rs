@@ -138,6 +138,8 @@ impl Stage {
 /// What a stage does.
 #[derive(Debug, Schema)]
 #[schema(name = "Stage")]
+// A tag of its own is read at once, where one packed into a field must be worked out.
+#[repr(u8)]
 pub(super) enum StageKind {
     /// Refuses a hit on a body that is invulnerable, or that has `core:state.invulnerable`.
     Gate,

@@ -79,32 +79,32 @@ impl Landing<'_, '_> {
 
     #[inline(always)]
     pub(super) fn run(&mut self, stage: &Stage, work: &mut Work) {
-        let (view, strike, victim) = (self.view, &mut self.strike, self.hit.target);
+        let (view, strike, victim) = (&self.view, &mut *self.strike, self.hit.target);
         match &stage.kind {
             StageKind::Gate => {
                 if self.body.invulnerable || view.has_tag(victim, view.rules.core().invulnerable) {
                     strike.end = Some(Verdict::Refused(Refusal::Invulnerable));
                 }
             }
-            StageKind::Immunity => strike.immunity(view),
-            StageKind::Convert => strike.convert(view),
+            StageKind::Immunity => strike.immunity(*view),
+            StageKind::Convert => strike.convert(*view),
             StageKind::Crit { chance, multiplier } => self.crit(chance, multiplier, stage),
             StageKind::Gather => {
                 if let FormulaKind::Expression { gather: Some(gather), .. } = self.formula {
-                    self.strike.set_total(self.strike.value(view, gather));
+                    strike.set_total(strike.value(*view, gather));
                 }
             }
             StageKind::Mitigate => self.mitigate(),
-            StageKind::Hooks(hooks) => strike.hooks(view, *hooks, work),
+            StageKind::Hooks(hooks) => strike.hooks(*view, *hooks, work),
             StageKind::Bonuses { fold, ambush, others } => self.bonuses(*fold, ambush, others),
-            StageKind::Scale { by } => strike.scale_each(&self.view, by),
+            StageKind::Scale { by } => strike.scale_each(view, by),
             StageKind::Formula { amount, per_element: true } => {
-                strike.each_element(|strike, portions| strike.value_for(&view, amount, portions))
+                strike.each_element(|strike, portions| strike.value_for(view, amount, portions))
             }
-            StageKind::Formula { amount, .. } => strike.set_total(strike.value(view, amount)),
+            StageKind::Formula { amount, .. } => strike.set_total(strike.value(*view, amount)),
             StageKind::Armour(armour) => self.armour(armour),
-            StageKind::Resist { fold } => strike.resist(view, *fold),
-            StageKind::Wards => strike.wards(view),
+            StageKind::Resist { fold } => strike.resist(*view, *fold),
+            StageKind::Wards => strike.wards(*view),
             StageKind::Procs => self.procs(false, work),
             StageKind::Apply => self.apply(work),
             StageKind::Meters => {
@@ -114,7 +114,7 @@ impl Landing<'_, '_> {
             }
             StageKind::Knockback { speed, lift } => self.knockback(speed, lift, work),
             StageKind::Stagger { heavy, .. }
-                if view.state.runs.rows(victim).is_empty() && !strike.matches(view, heavy) => {}
+                if view.state.runs.rows(victim).is_empty() && !strike.matches(*view, heavy) => {}
             _ => self.run_rare(stage, work),
         }
     }

@@ -18,6 +18,8 @@ use crate::{
 
 /// Something that a formula can ask. Shorthand writes `HasTag(..)` as `q.has_tag(..)`.
 #[derive(Clone, Debug, PartialEq, Schema)]
+// A tag of its own is read at once, where one packed into a field must be worked out.
+#[repr(u8)]
 pub(crate) enum Query {
     /// A stat, or a resource's current value.
     Stat {

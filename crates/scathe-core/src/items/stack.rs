@@ -323,6 +323,10 @@ pub(crate) struct StackDef {
     values: Map<String, f32>,
     /// Its enchantments, each with its level.
     enchantments: Map<EnchantmentId, u16>,
+    /// Values that those declare.
+    enchantment_values: Map<EnchantmentId, Map<String, f32>>,
+    /// What it holds of its kind's resources. Left out, they are full.
+    resources: Map<ItemResourceId, f32>,
 }
 
 impl StackDef {
@@ -331,11 +335,43 @@ impl StackDef {
             return decode(node, cx);
         }
         let (values, enchantments) = (Map(Vec::new()), Map(Vec::new()));
-        Some(Self { item: ItemId::decode(node, cx)?, count: 1, level: None, values, enchantments })
+        Some(Self {
+            item: ItemId::decode(node, cx)?,
+            count: 1,
+            level: None,
+            values,
+            enchantments,
+            enchantment_values: Map::default(),
+            resources: Map::default(),
+        })
     }
 
     fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
         Assignments::check_given_to(node, "item", self.item, cx);
+        for (enchantment, values) in self.enchantment_values.iter() {
+            let is_declared = |name: &String| {
+                cx.record(*enchantment).is_none_or(|def| def.values.names().any(|own| own == name))
+            };
+            if self.enchantments.get(enchantment).is_none()
+                || !values.iter().all(|(name, _)| is_declared(name))
+            {
+                let message =
+                    format!("the stack has no `{}` with these values", cx.key(*enchantment));
+                cx.invalid(
+                    node.at("enchantment_values"),
+                    message,
+                    "list it in `enchantments`, and see its `values`",
+                );
+            }
+        }
+        for &(resource, value) in self.resources.iter() {
+            if value < 0.0
+                || cx.record(self.item).is_some_and(|item| item.resources.get(&resource).is_none())
+            {
+                let message = format!("this item cannot hold {value} of `{}`", cx.key(resource));
+                cx.invalid(node.at("resources"), message, "see its kind's `resources`");
+            }
+        }
         let defs: Vec<_> = self.enchantments.iter().filter_map(|&(it, _)| cx.record(it)).collect();
         if defs
             .iter()
@@ -373,7 +409,17 @@ impl StackDef {
         let stack =
             self.level.into_iter().fold(ItemStack::new(self.item, self.count), ItemStack::at_level);
         let stack = self.values.iter().fold(stack, |stack, (name, value)| stack.with(name, *value));
-        self.enchantments.iter().fold(stack, |stack, &(id, level)| stack.enchanted(id, level))
+        let stack =
+            self.resources.iter().fold(stack, |stack, &(id, value)| stack.holding(id, value));
+        let stack =
+            self.enchantments.iter().fold(stack, |stack, &(id, level)| stack.enchanted(id, level));
+        let rolls = self
+            .enchantment_values
+            .iter()
+            .flat_map(|(id, values)| values.iter().map(move |it| (*id, it)));
+        rolls.fold(stack, |stack, (id, (name, value))| {
+            stack.with_enchantment_value(id, name, *value)
+        })
     }
 }
 

@@ -10,19 +10,22 @@ use crate::formulas::{Cast, Frame};
 use crate::grants::GrantId;
 use crate::space::Placement;
 use crate::world::{Sim, View, despawn, despawn_at, spawn_placed};
-use crate::{ActorId, Credit, EventKind, ItemId, ItemStack, PlayerId, Refusal, Tick, Vec3};
+use crate::{
+    ActorId, Credit, Duration, EventKind, ItemId, ItemStack, PlayerId, Refusal, Tick, Vec3,
+};
 
 /// Who gets what a dead actor drops.
 #[derive(Debug, Schema)]
+#[schema(context = "constant")]
 pub(crate) enum DropMode {
     /// The table is rolled once, for anybody.
     Shared {
         /// For how long only the killing player may take it.
-        #[schema(default = "200")]
-        reserve_ticks: u32,
+        #[schema(default = r#""10s""#)]
+        reserve_ticks: Duration,
         /// How long it lies there.
-        #[schema(default = "6000", min = 1)]
-        expire_ticks: u32,
+        #[schema(default = r#""300s""#)]
+        expire_ticks: Duration,
     },
     /// It is rolled once for each player with credit, who alone sees and may take their drops.
     PerPlayer {
@@ -30,8 +33,8 @@ pub(crate) enum DropMode {
         #[schema(default = "MinDamageFraction(0.05)")]
         credit: CreditRule,
         /// How long they lie there.
-        #[schema(default = "6000", min = 1)]
-        expire_ticks: u32,
+        #[schema(default = r#""300s""#)]
+        expire_ticks: Duration,
         /// Another table that its death rolls once, for anybody.
         shared: Option<SharedLoot>,
     },
@@ -43,8 +46,8 @@ pub(crate) struct SharedLoot {
     /// The table.
     table: LootTableId,
     /// For how long only the killing player may take it.
-    #[schema(default = "200")]
-    reserve_ticks: u32,
+    #[schema(default = r#""10s""#)]
+    reserve_ticks: Duration,
 }
 
 /// Which players have credit for a death. The first two need `track_contributors`.
@@ -167,8 +170,10 @@ pub(crate) fn drop_for_death(sim: &mut Sim<'_>, victim: ActorId, frame: &Frame<'
     let Some(death) = sim.archetype(victim).map(|def| &def.death) else { return };
     death.loot.inspect(|&table| hand_out(sim, table, &death.drop_mode, victim, frame));
     if let DropMode::PerPlayer { shared: Some(shared), expire_ticks, .. } = &death.drop_mode {
-        let mode =
-            DropMode::Shared { reserve_ticks: shared.reserve_ticks, expire_ticks: *expire_ticks };
+        let mode = DropMode::Shared {
+            reserve_ticks: shared.reserve_ticks.clone(),
+            expire_ticks: expire_ticks.clone(),
+        };
         hand_out(sim, shared.table, &mode, victim, frame);
     }
 }
@@ -212,8 +217,10 @@ fn hand_out(
             }
         }
     };
-    match *mode {
+    let ticks = |length: &Duration| length.fixed().unwrap_or(0);
+    match mode {
         DropMode::Shared { reserve_ticks, expire_ticks } => {
+            let (reserve_ticks, expire_ticks) = (ticks(reserve_ticks), ticks(expire_ticks).max(1));
             let reserved = killer
                 .filter(|_| reserve_ticks > 0)
                 .map(|player| (player, now.after(reserve_ticks)));
@@ -225,8 +232,8 @@ fn hand_out(
             );
         }
         DropMode::PerPlayer { credit, expire_ticks, .. } => {
-            for player in view.credited_players(victim, credit, killer) {
-                let expires = now.after(expire_ticks);
+            for player in view.credited_players(victim, *credit, killer) {
+                let expires = now.after(ticks(expire_ticks).max(1));
                 let terms =
                     Terms { reserved: Some((player, expires)), visible_to: Some(player), expires };
                 roll(sim, Some(Credit::Player(player)), mix(seed, player.0), terms);

@@ -44,7 +44,7 @@ impl<'a> View<'a> {
         self.state.sheet.get(actor, stat)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn base(&self, actor: ActorId, stat: StatId) -> (f32, BaseOrigin) {
         if let Some(base) = self.state.bases.find(actor, |base| base.stat == stat) {
             return (base.value, BaseOrigin::Set);
@@ -72,13 +72,15 @@ impl<'a> View<'a> {
     /// Folds the modifiers that count, and the scoped ones that `in_scope` accepts.
     #[inline]
     fn fold(&self, actor: ActorId, stat: StatId, in_scope: impl Fn(&Modifier) -> bool) -> Fold {
-        let counts = |row: &&Modifier| match row.standing {
-            Standing::Counts => true,
-            Standing::Scoped => in_scope(row),
-            Standing::Unmet => false,
-        };
-        let rows = self.modifiers_of(actor, stat).filter(counts);
-        rows.fold(Fold::EMPTY, |fold, row| fold.with(row.op, row.value))
+        let mut fold = Fold::EMPTY;
+        for row in self.modifiers_of(actor, stat) {
+            if row.standing == Standing::Counts
+                || (row.standing == Standing::Scoped && in_scope(row))
+            {
+                fold = fold.with(row.op, row.value);
+            }
+        }
+        fold
     }
 }
 

@@ -182,7 +182,9 @@ impl Fold {
     pub(crate) fn over(self, base: f32) -> f32 {
         let folded = (base + self.flat) * (1.0 + self.increased) * self.more + self.last;
         // A stat that overflows stays huge, where a formula would give 0.
-        self.replaced.unwrap_or(finite(folded.clamp(f32::MIN, f32::MAX)))
+        let bounded =
+            || if folded.is_finite() { folded } else { finite(folded.clamp(f32::MIN, f32::MAX)) };
+        self.replaced.unwrap_or_else(bounded)
     }
 }
 

@@ -98,7 +98,9 @@ fn execute_plain(sim: &mut Sim<'_>, command: &Command) -> Result<(), Refusal> {
         Command::SetScore { actor, score, towards, value } => {
             scores::set(sim, actor, score, towards, |_| value)?
         }
-        Command::Respawn { actor, at } => life::respawn(sim, actor, at)?,
+        Command::Respawn { actor, at } => {
+            summons::raise_within_cap(sim, actor, |sim| life::respawn(sim, actor, at))?
+        }
         Command::ChangeItemResource { actor, slot, resource, change } => {
             items::change_resource(sim, actor, slot, resource, change)?
         }
@@ -134,7 +136,8 @@ fn execute_plain(sim: &mut Sim<'_>, command: &Command) -> Result<(), Refusal> {
             sim.view().require_any(by).and_then(|()| damage::kill(sim, actor, by))?
         }
         Command::Revive { actor, fraction } => {
-            Refusal::unless_finite(fraction).and_then(|()| damage::revive(sim, actor, fraction))?
+            Refusal::unless_finite(fraction)?;
+            summons::raise_within_cap(sim, actor, |sim| damage::revive(sim, actor, fraction))?;
         }
         Command::UseItem { actor, item, on } => items::use_item(sim, actor, item, on)?,
         Command::Release { actor, ability } => rules

@@ -25,12 +25,7 @@ pub(super) fn spawn(
     let durable = spawn.durable.unwrap_or_else(|| view.next_durable(spawn.archetype));
     let archetype = spawn.variant(view, durable);
     let place = spawn.place.map(|near| view.room(archetype, near)).transpose()?;
-    if let Some(owner) = spawn.owner {
-        let (excess, (view, work)) = (view.summons_to_replace(owner, archetype)?, sim.split());
-        view.summons(owner, archetype)
-            .take(excess)
-            .for_each(|actor| work.first(Intent::Do(Command::Despawn { actor })));
-    }
+    summons::within_cap(sim, spawn.owner, archetype, |_| Ok(()))?;
     if spawn.durable.is_none() {
         count_spawn(sim, spawn.archetype);
     }

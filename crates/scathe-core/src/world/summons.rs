@@ -54,11 +54,7 @@ impl<'a> View<'a> {
     }
 
     /// How many of its summons `owner` must lose to have one more.
-    pub(super) fn summons_to_replace(
-        &self,
-        owner: ActorId,
-        archetype: ArchetypeId,
-    ) -> Result<usize, Refusal> {
+    fn summons_to_replace(&self, owner: ActorId, archetype: ArchetypeId) -> Result<usize, Refusal> {
         let Some(SummonDef { limit: Some(limit), when_full, .. }) = &self.rules[archetype].summon
         else {
             return Ok(0);
@@ -73,6 +69,35 @@ impl<'a> View<'a> {
     pub(super) fn follows_owner(&self, actor: ActorId) -> bool {
         !self.is_placed(actor) || self.archetype(actor).is_some_and(|def| def.summon.is_some())
     }
+}
+
+/// Runs `add`, which makes one more living `archetype` of `owner`'s, within the cap on those.
+pub(super) fn within_cap<T>(
+    sim: &mut Sim<'_>,
+    owner: Option<ActorId>,
+    archetype: ArchetypeId,
+    add: impl FnOnce(&mut Sim<'_>) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    let (view, mut oldest) = (sim.view(), smallvec::SmallVec::<[_; 4]>::new());
+    if let Some(owner) = owner {
+        oldest.extend(
+            view.summons(owner, archetype).take(view.summons_to_replace(owner, archetype)?),
+        );
+    }
+    let added = add(sim)?;
+    oldest.into_iter().for_each(|actor| sim.work.first(Intent::Do(Command::Despawn { actor })));
+    Ok(added)
+}
+
+/// The same for bringing back one who is dead.
+pub(super) fn raise_within_cap(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    raise: impl FnOnce(&mut Sim<'_>) -> Result<(), Refusal>,
+) -> Result<(), Refusal> {
+    let view = sim.view();
+    let archetype = view.state.roster.get(actor).ok_or(Refusal::UnknownActor)?.archetype;
+    within_cap(sim, view.owner(actor).filter(|_| !view.is_alive(actor)), archetype, raise)
 }
 
 /// Keeps what `owner` owns on its side once it is gone.
@@ -112,13 +137,17 @@ pub(super) fn set_owner(
         )?;
         Refusal::TooMany.unless(view.owners(owner).count() < MAX_OWNERS)?;
     }
-    unlink_owner(sim, actor);
-    if !sim.view().is_player(actor) {
-        sim.state.players.clear(actor);
-    }
-    link_owner(sim, actor, owner);
-    sim.touch(actor);
-    Ok(())
+    let archetype = view.state.roster.get(actor).ok_or(Refusal::UnknownActor)?.archetype;
+    let gainer = owner.filter(|_| view.is_alive(actor) && view.owner(actor) != owner);
+    within_cap(sim, gainer, archetype, |sim| {
+        unlink_owner(sim, actor);
+        if !sim.view().is_player(actor) {
+            sim.state.players.clear(actor);
+        }
+        link_owner(sim, actor, owner);
+        sim.touch(actor);
+        Ok(())
+    })
 }
 
 pub(super) fn link_owner(sim: &mut Sim<'_>, actor: ActorId, owner: Option<ActorId>) {

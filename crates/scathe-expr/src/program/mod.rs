@@ -163,9 +163,9 @@ impl<Q> Program<Q> {
         let mut stack = Stack { values: [0.0; STACK], depth: 0 };
         let (mut top, mut next) = (0.0, 0);
         let ask = |query: usize| environment.answer(&self.queries[query]).map_or(0.0, finite);
-        while let Some(&op) = self.ops.get(next) {
+        while let Some(op) = self.ops.get(next) {
             next += 1;
-            top = match op {
+            top = match *op {
                 Op::Push(value) => stack.push(top, value),
                 Op::Ask(query) => stack.push(top, ask(query as usize)),
                 Op::AskPlus(query, value) => stack.push(top, finite(ask(query.into()) + value)),
