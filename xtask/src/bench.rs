@@ -6,12 +6,18 @@ use std::process::ExitCode;
 use crate::{Result, workspace};
 
 pub(crate) fn run(arguments: &[OsString]) -> Result<ExitCode> {
-    let status = workspace::cargo()
-        .args(["run", "--release", "--manifest-path"])
-        .arg(workspace::root().join("benches/Cargo.toml"))
-        .arg("--")
-        .args(arguments)
-        .status()?;
+    let cargo = |verb: &[&str]| {
+        let mut cargo = workspace::cargo();
+        cargo
+            .args(verb)
+            .args(["--release", "--manifest-path"])
+            .arg(workspace::root().join("benches/Cargo.toml"));
+        cargo
+    };
+    // The benchmarks run a second program to count memory. One build makes both with the same features.
+    let built = cargo(&["build", "--package", "scathe-benches", "--package", "scenes"]).status()?;
+    let status =
+        if built.success() { cargo(&["run"]).arg("--").args(arguments).status()? } else { built };
     let code = status.code().and_then(|code| u8::try_from(code).ok());
     Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
 }

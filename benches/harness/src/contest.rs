@@ -36,17 +36,21 @@ impl<'a> Contender<'a> {
 pub struct Contest<'a> {
     operations: usize,
     tolerance: f64,
-    floor: Contender<'a>,
+    floor: Option<Contender<'a>>,
     ours: Option<Contender<'a>>,
     peer: Option<Contender<'a>>,
 }
 
 /// Nanoseconds per operation in each contender's best round.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Times {
-    pub(crate) ours: Option<f64>,
-    pub(crate) peer: Option<f64>,
-    pub(crate) floor: f64,
+    /// Scathe's.
+    pub ours: Option<f64>,
+    /// The other library's.
+    pub peer: Option<f64>,
+    /// The hard-coded rule's.
+    pub floor: Option<f64>,
+    pub(crate) figures: Vec<(&'static str, f64)>,
 }
 
 impl<'a> Contest<'a> {
@@ -54,7 +58,12 @@ impl<'a> Contest<'a> {
     ///
     /// The floor is the rule written out in plain Rust, so the others are checked against it.
     pub fn new(operations: usize, floor: Contender<'a>) -> Self {
-        Self { operations, tolerance: 0.0, floor, ours: None, peer: None }
+        Self { operations, tolerance: 0.0, floor: Some(floor), ours: None, peer: None }
+    }
+
+    /// Scathe by itself, for work that nothing else does.
+    pub fn alone(operations: usize, ours: Contender<'a>) -> Self {
+        Self { operations, tolerance: 0.0, floor: None, ours: Some(ours), peer: None }
     }
 
     /// Enters Scathe.
@@ -82,26 +91,44 @@ impl<'a> Contest<'a> {
     }
 
     fn round(&mut self, round: usize) -> Result<Times, Disagreement> {
-        let [ours, peer] = [&mut self.ours, &mut self.peer].map(|c| c.as_mut().map(|c| c.0()));
-        let floor = self.floor.0();
+        let [ours, peer, floor] =
+            [&mut self.ours, &mut self.peer, &mut self.floor].map(|c| c.as_mut().map(|c| c.0()));
         for (contender, theirs) in [("ours", &ours), ("the peer", &peer)] {
-            let Some(theirs) = theirs else { continue };
+            let (Some(theirs), Some(floor)) = (theirs, &floor) else { continue };
             if let Some(difference) = difference(&theirs.results, &floor.results, self.tolerance) {
                 return Err(Disagreement { contender, round, difference });
             }
         }
         let each = |round: Round| round.nanoseconds / self.operations as f64;
-        Ok(Times { ours: ours.map(each), peer: peer.map(each), floor: each(floor) })
+        Ok(Times {
+            ours: ours.map(each),
+            peer: peer.map(each),
+            floor: floor.map(each),
+            figures: Vec::new(),
+        })
     }
 }
 
 impl Times {
+    /// Adds something else that the workload found.
+    #[must_use]
+    pub fn with(mut self, figure: &'static str, value: Option<f64>) -> Self {
+        self.figures.extend(value.map(|value| (figure, value)));
+        self
+    }
+
+    /// How many times as long Scathe takes here as in `other`.
+    pub fn growth(&self, other: &Self) -> Option<f64> {
+        Some(self.ours? / other.ours?)
+    }
+
     fn or_faster(self, other: Self) -> Self {
         let least = |a: Option<f64>, b| a.zip(b).map(|(a, b)| a.min(b));
         Self {
             ours: least(self.ours, other.ours),
             peer: least(self.peer, other.peer),
-            floor: self.floor.min(other.floor),
+            floor: least(self.floor, other.floor),
+            ..self
         }
     }
 }
@@ -159,7 +186,7 @@ mod tests {
         let floor = taking(&[1.0, 20.0, 90.0, 90.0, 90.0, 90.0, 90.0, 90.0]);
         let ours = taking(&[1.0, 90.0, 90.0, 90.0, 90.0, 90.0, 90.0, 50.0]);
         let times = Contest::new(10, floor).ours(ours).run().unwrap();
-        assert_eq!((times.ours, times.peer, times.floor), (Some(5.0), None, 2.0));
+        assert_eq!((times.ours, times.peer, times.floor), (Some(5.0), None, Some(2.0)));
     }
 
     #[test]

@@ -16,7 +16,12 @@ impl Report {
 
     /// A JSON array with an object for each workload, and null for an absent contender.
     pub fn json(&self) -> String {
-        let row = |(workload, Times { ours, peer, floor }): &(_, _)| json!({"workload": workload, "ours_ns": ours, "peer_ns": peer, "floor_ns": floor});
+        let row = |(workload, Times { ours, peer, floor, figures }): &(_, _)| {
+            let mut row =
+                json!({"workload": workload, "ours_ns": ours, "peer_ns": peer, "floor_ns": floor});
+            figures.iter().for_each(|&(figure, value)| row[figure] = value.into());
+            row
+        };
         format!("{:#}", self.0.iter().map(row).collect::<Value>())
     }
 
@@ -24,13 +29,20 @@ impl Report {
     pub fn table(&self) -> String {
         let heading = ["Workload", "Ours", "Peer", "Floor", "Peer / ours", "Ours / floor"];
         let rule = ["---", "---:", "---:", "---:", "---:", "---:"];
-        let rows = self.0.iter().map(|&(workload, Times { ours, peer, floor })| {
-            let floor = Some(floor);
+        let rows = self.0.iter().map(|&(workload, Times { ours, peer, floor, .. })| {
             let (lead, overhead) = (ratio(peer, ours), ratio(ours, floor));
             [workload.to_owned(), time(ours), time(peer), time(floor), lead, overhead]
         });
         let lines = [heading, rule].map(|cells| cells.map(String::from)).into_iter().chain(rows);
-        lines.map(line).collect::<Vec<_>>().join("\n")
+        let figures = self.0.iter().flat_map(|(workload, times)| {
+            times
+                .figures
+                .iter()
+                .map(move |(figure, value)| format!("\n{workload}: {figure} = {value:.2}"))
+        });
+        let (table, figures) =
+            (lines.map(line).collect::<Vec<_>>().join("\n"), figures.collect::<String>());
+        if figures.is_empty() { table } else { format!("{table}\n{figures}") }
     }
 }
 
@@ -59,8 +71,14 @@ mod tests {
 
     fn report() -> Report {
         let mut report = Report::default();
-        report.add("copy", Times { ours: Some(5e4), peer: Some(2e6), floor: 500.0 });
-        report.add("hit", Times { ours: Some(30.0), peer: None, floor: 7.5 });
+        report.add(
+            "copy",
+            Times { ours: Some(5e4), peer: Some(2e6), floor: Some(500.0), ..Times::default() },
+        );
+        report.add(
+            "hit",
+            Times { ours: Some(30.0), peer: None, floor: Some(7.5), ..Times::default() },
+        );
         report
     }
 
@@ -71,6 +89,14 @@ mod tests {
             {"workload": "hit", "ours_ns": 30.0, "peer_ns": null, "floor_ns": 7.5},
         ]);
         assert_eq!(report().json().parse::<Value>().unwrap(), expected);
+    }
+
+    #[test]
+    fn other_figures_follow_the_table_and_join_their_row() {
+        let mut report = Report::default();
+        report.add("copy", Times::default().with("bytes", Some(512.0)).with("unknown", None));
+        assert!(report.table().ends_with("|\n\ncopy: bytes = 512.00"));
+        assert_eq!(report.json().parse::<Value>().unwrap()[0]["bytes"], 512.0);
     }
 
     #[test]

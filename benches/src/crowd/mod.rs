@@ -120,9 +120,12 @@ impl Crowd {
 
     /// A contest of ticking this crowd.
     pub(crate) fn contest(&self) -> Contest<'static> {
-        Contest::new(TICKS_IN_A_ROUND, self.ticking::<Floor>())
-            .ours(self.ticking::<Ours>())
-            .peer(self.ticking::<Peer>())
+        self.contest_with_floor().peer(self.ticking::<Peer>())
+    }
+
+    /// The same without the peer.
+    pub(crate) fn contest_with_floor(&self) -> Contest<'static> {
+        Contest::new(TICKS_IN_A_ROUND, self.ticking::<Floor>()).ours(self.ticking::<Ours>())
     }
 
     fn ticking<S: Simulation + 'static>(&self) -> Contender<'static> {

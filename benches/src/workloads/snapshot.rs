@@ -16,7 +16,11 @@ const ACTOR_BYTES: usize = 512;
 
 pub(super) fn measure() -> Measured {
     let crowd = Crowd::new(ACTORS, AN_HOUR, None);
-    Contest::new(SNAPSHOTS, floor(&crowd)).ours(ours(&crowd)).peer(peer(&crowd)).run()
+    let (copier, mut snapshot) = (crowd.start::<Ours>(), Snapshot::new());
+    copier.copy_into(&mut snapshot);
+    let times =
+        Contest::new(SNAPSHOTS, floor(&crowd)).ours(ours(copier)).peer(peer(&crowd)).run()?;
+    Ok(times.with("bytes_per_actor", Some(snapshot.bytes() as f64 / ACTORS as f64)))
 }
 
 fn copying<'a, S: 'a>(
@@ -41,8 +45,8 @@ fn floor(crowd: &Crowd) -> Contender<'_> {
 }
 
 /// All state is copied, the effects and their timers included.
-fn ours(crowd: &Crowd) -> Contender<'_> {
-    let copier = Rc::new(crowd.start::<Ours>());
+fn ours(copier: Ours) -> Contender<'static> {
+    let copier = Rc::new(copier);
     let reader = Rc::clone(&copier);
     copying(
         Snapshot::new(),

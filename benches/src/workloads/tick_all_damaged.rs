@@ -5,5 +5,7 @@ use super::{ACTORS, Measured};
 use crate::crowd::{AN_HOUR, Crowd};
 
 pub(super) fn measure() -> Measured {
-    Crowd::new(ACTORS, AN_HOUR, Some(1)).contest().run()
+    let times = Crowd::new(ACTORS, AN_HOUR, Some(1)).contest().run()?;
+    let each = times.ours.map(|tick| tick / ACTORS as f64);
+    Ok(times.with("ns_per_victim", each))
 }
