@@ -4,9 +4,8 @@ use std::fmt::Debug;
 
 use scathe_core::*;
 use scathe_data::Record;
-use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Detail, Entry, Refused, What, Wording};
+use super::{Detail, Entry, Refused, What};
 
 /// The value of one field.
 #[derive(Clone, Debug)]
@@ -28,7 +27,7 @@ pub(crate) enum Datum<'a> {
 pub(crate) type Fields<'a> = Vec<(&'static str, Datum<'a>)>;
 
 /// What can be a field's value.
-trait ToDatum<'a> {
+pub(super) trait ToDatum<'a> {
     fn datum(self, rules: &'a Rules) -> Datum<'a>;
 }
 
@@ -66,7 +65,7 @@ impl<'a, T: ToDatum<'a>> ToDatum<'a> for Option<T> {
     }
 }
 
-fn word(variant: impl Debug) -> Datum<'static> {
+pub(super) fn word(variant: impl Debug) -> Datum<'static> {
     Datum::Word(format!("{variant:?}"))
 }
 
@@ -78,6 +77,7 @@ macro_rules! fields {
     (@value $name:ident) => { $name };
     (@value $name:ident $value:expr) => { $value };
 }
+pub(super) use fields;
 
 impl Entry {
     /// The name of its kind, and its fields. What this crate does not know of has neither.
@@ -91,12 +91,19 @@ impl Entry {
             }
             What::Refused(refused) => ("Refused", refusal_fields(refused, rules)),
             &What::Deferred(actor, ability, how) => {
-                let kind = if how == Activated::Folded { "Folded" } else { "Buffered" };
+                let kind = match how {
+                    Activated::Folded => "Folded",
+                    Activated::Continued => "Continued",
+                    Activated::Stopped => "Stopped",
+                    _ => "Buffered",
+                };
                 (kind, fields!(rules; actor, ability))
             }
             &What::Received(actor, ref stack) => {
-                ("Received", fields!(rules; actor, item: stack.item(), count: stack.count()))
+                let own = fields!(rules; actor, item: stack.item(), count: stack.count());
+                ("Received", [own, stack_fields(stack, rules)].concat())
             }
+            &What::StatPreviewed(change) => ("StatPreviewed", change_fields(change, rules)),
             &What::Dodged(actor) => ("Dodged", fields!(rules; actor)),
             What::Previewed(report) => ("Previewed", hit_fields(report, rules)),
         };
@@ -120,9 +127,24 @@ pub(crate) fn cause_key(cause: Cause, rules: &Rules) -> Option<&str> {
     key?.split('#').next()
 }
 
-fn credit_fields(credit: Option<Credit>, rules: &Rules) -> Fields<'_> {
+pub(super) fn credit_fields(credit: Option<Credit>, rules: &Rules) -> Fields<'_> {
     let actor = if let Some(Credit::Actor(actor)) = credit { Some(actor) } else { None };
     fields!(rules; credit: actor, player: credit.and_then(Credit::player))
+}
+
+fn change_fields(change: StatChange, rules: &Rules) -> Fields<'_> {
+    let StatChange { actor, stat, before, after, .. } = change;
+    fields!(rules; actor, stat, before, after)
+}
+
+/// What was rolled onto a stack.
+fn stack_fields<'a>(stack: &ItemStack, rules: &'a Rules) -> Fields<'a> {
+    let levels = stack.enchantments().filter_map(|(id, it)| Some((rules.key(id)?, it.into())));
+    fields!(rules;
+        level: stack.level(),
+        enchantments: Datum::Amounts(levels.collect()),
+        enchantment_count: stack.enchantments().count() as u32,
+    )
 }
 
 fn event_fields<'a>(
@@ -146,6 +168,10 @@ fn event_fields<'a>(
         Revived { actor, .. } => ("Revived", fields!(rules; actor)),
         ResourceChanged { actor, stat, change, value, .. } => {
             ("ResourceChanged", fields!(rules; actor, stat, change, value))
+        }
+        StatChanged(change) => ("StatChanged", change_fields(change, rules)),
+        ClockAdvanced { actor, clock, now, .. } => {
+            ("ClockAdvanced", fields!(rules; actor, clock, now: Datum::Whole(now.0)))
         }
         EffectApplied { actor, by, effect, applied: Applied { how, stacks, left, .. }, .. } => {
             ("EffectApplied", fields!(rules; actor, by, effect, how: word(how), stacks, left))
@@ -180,9 +206,14 @@ fn event_fields<'a>(
         }
         Equipped { actor, slot, item, .. } => ("Equipped", fields!(rules; actor, slot, item)),
         Unequipped { actor, slot, item, .. } => ("Unequipped", fields!(rules; actor, slot, item)),
+        ItemResourceChanged { actor, slot, resource, change, value, .. } => {
+            ("ItemResourceChanged", fields!(rules; actor, slot, resource, change, value))
+        }
+        ItemBroke { actor, slot, item, .. } => ("ItemBroke", fields!(rules; actor, slot, item)),
         ItemUsed { actor, item, .. } => ("ItemUsed", fields!(rules; actor, item)),
         Dropped { actor, from, item, count, reserved_for, .. } => {
-            ("Dropped", fields!(rules; actor, from, item, count, reserved_for))
+            let rolled = detail.stack().map(|stack| stack_fields(stack, rules)).unwrap_or_default();
+            ("Dropped", [fields!(rules; actor, from, item, count, reserved_for), rolled].concat())
         }
         PickedUp { actor, drop, item, count, .. } => {
             ("PickedUp", fields!(rules; actor, drop, item, count))
@@ -265,6 +296,9 @@ fn request_fields<'a>(
         OfferToLiquid { actor, by, damage_type, amount, .. } => {
             ("OfferToLiquid", fields!(rules; actor, by, damage_type, amount))
         }
+        Payload { payload, archetype, by, target, .. } => {
+            ("Payload", fields!(rules; payload, archetype, by, target))
+        }
         Custom { request, by, to, ref values, .. } => {
             ("Custom", fields!(rules; request, by, to, values))
         }
@@ -280,71 +314,4 @@ fn refusal_fields<'a>(refused: &Refused, rules: &'a Rules) -> Fields<'a> {
         _ => Vec::new(),
     };
     [fields!(rules; actor: refused.actor, reason: word(refused.reason)), attempted].concat()
-}
-
-pub(crate) fn instance_fields<'a>(
-    instance: &EffectInstance,
-    timer_shown_to: Vec<PlayerId>,
-    rules: &'a Rules,
-) -> Fields<'a> {
-    let EffectInstance { source, status, level, stacks, charges, ward, left, length, .. } =
-        *instance;
-    fields!(rules;
-        by: source, status: word(status), level, stacks, charges, ward, left, length,
-        timer_shown_to: Datum::Players(timer_shown_to),
-    )
-}
-
-pub(crate) fn ledger_fields<'a>(row: &Contribution, rules: &'a Rules) -> Fields<'a> {
-    let Contribution { credit, damage, healing, blocked, .. } = *row;
-    [credit_fields(Some(credit), rules), fields!(rules; damage, healing, blocked)].concat()
-}
-
-/// An event, a request to the host or an answer to a command.
-///
-/// It serialises as a map: its `kind`, and the fields that a pattern of that kind has, with actors
-/// by name and records by key. Fields with no value are left out, and so are `values`.
-#[derive(Debug)]
-pub struct Happening<'a> {
-    pub(crate) kind: &'static str,
-    pub(crate) fields: Fields<'a>,
-    pub(crate) wording: Wording<'a>,
-}
-
-impl Happening<'_> {
-    /// What patterns call its kind, such as `Died`.
-    pub fn kind(&self) -> &'static str {
-        self.kind
-    }
-}
-
-struct Amounts<'a>(&'a [(&'a str, f32)]);
-
-impl Serialize for Amounts<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().copied())
-    }
-}
-
-impl Serialize for Happening<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("kind", self.kind)?;
-        for (name, datum) in &self.fields {
-            match datum {
-                // The world keeps only a hash of each value's name.
-                Datum::Nothing | Datum::Values(_) => Ok(()),
-                Datum::Actor(actor) => map.serialize_entry(name, &self.wording.actor(*actor)),
-                Datum::Number(number) => map.serialize_entry(name, number),
-                Datum::Whole(number) => map.serialize_entry(name, number),
-                Datum::Players(players) => map.serialize_entry(name, players),
-                Datum::Flag(flag) => map.serialize_entry(name, flag),
-                Datum::Text(text) => map.serialize_entry(name, text),
-                Datum::Word(word) => map.serialize_entry(name, word),
-                Datum::Keys(keys) => map.serialize_entry(name, keys),
-                Datum::Amounts(amounts) => map.serialize_entry(name, &Amounts(amounts)),
-            }?;
-        }
-        map.end()
-    }
 }

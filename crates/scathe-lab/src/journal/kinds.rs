@@ -87,7 +87,13 @@ const COUNT: Field = ("count", Number);
 const STACKS: Field = ("stacks", Number);
 const TICKS: Field = ("ticks", Number);
 const VALUES: Field = ("values", Holds::Values);
+const LEVEL: Field = ("level", Number);
+const ENCHANTMENTS: Field = ("enchantments", Amounts(key::<EnchantmentDef>));
+const ENCHANTMENT_COUNT: Field = ("enchantment_count", Number);
 const STATUS: Field = ("status", Word(variants::<EffectStatus>));
+
+const STAT_CHANGE: &[Field] =
+    &[ACTOR, ("stat", Key(key::<StatDef>)), ("before", Number), ("after", Number)];
 
 const HIT_FIELDS: &[Field] = &[
     TO,
@@ -123,7 +129,7 @@ pub(crate) const INSTANCE: Kind = Kind {
     own: &[
         BY,
         STATUS,
-        ("level", Number),
+        LEVEL,
         STACKS,
         ("charges", Number),
         ("ward", Number),
@@ -144,6 +150,33 @@ pub(crate) const LEDGER_ROW: Kind = Kind {
         ("healing", Number),
         ("blocked", Number),
     ],
+    shared: &[],
+};
+
+/// An actor's ability as it stands now.
+pub(crate) const ABILITY_STATE: Kind = Kind {
+    name: "ExpectAbility",
+    own: &[
+        ("refused", Word(variants::<Refusal>)),
+        LEVEL,
+        ("charges", Number),
+        ("max_charges", Number),
+        ("recharge_left", Number),
+        ("recharge_length", Number),
+        ("blocked_left", Number),
+        ("blocked_length", Number),
+        ("running", Flag),
+        ("phase", Word(variants::<MovePhase>)),
+        ("timer_left", Number),
+        ("timer_length", Number),
+        ("progress", Number),
+    ],
+    shared: &[],
+};
+
+pub(crate) const TOOLTIP: Kind = Kind {
+    name: "ExpectTooltip",
+    own: &[("name", Text), ("description", Text), VALUES],
     shared: &[],
 };
 
@@ -168,6 +201,8 @@ pub(crate) const KINDS: &[Kind] = &[
         "ResourceChanged",
         &[ACTOR, ("stat", Key(key::<StatDef>)), ("change", Number), ("value", Number)],
     ),
+    event("StatChanged", STAT_CHANGE),
+    event("ClockAdvanced", &[ACTOR, ("clock", Key(key::<ClockDef>)), ("now", Number)]),
     EFFECT_APPLIED,
     event("EffectChanged", &[ACTOR, EFFECT, STATUS]),
     event("EffectShed", &[ACTOR, EFFECT, STACKS]),
@@ -184,8 +219,31 @@ pub(crate) const KINDS: &[Kind] = &[
     ),
     event("Equipped", &[ACTOR, SLOT, ITEM]),
     event("Unequipped", &[ACTOR, SLOT, ITEM]),
+    event(
+        "ItemResourceChanged",
+        &[
+            ACTOR,
+            SLOT,
+            ("resource", Key(key::<ItemResourceDef>)),
+            ("change", Number),
+            ("value", Number),
+        ],
+    ),
+    event("ItemBroke", &[ACTOR, SLOT, ITEM]),
     event("ItemUsed", &[ACTOR, ITEM]),
-    event("Dropped", &[ACTOR, ("from", Actor), ITEM, COUNT, ("reserved_for", Player)]),
+    event(
+        "Dropped",
+        &[
+            ACTOR,
+            ("from", Actor),
+            ITEM,
+            COUNT,
+            LEVEL,
+            ENCHANTMENTS,
+            ENCHANTMENT_COUNT,
+            ("reserved_for", Player),
+        ],
+    ),
     event("PickedUp", &[ACTOR, ("drop", Actor), ITEM, COUNT]),
     event("Opened", &[ACTOR, BY]),
     event(
@@ -213,11 +271,18 @@ pub(crate) const KINDS: &[Kind] = &[
     request("Face", &[ACTOR]),
     request("Place", &[ACTOR]),
     request("OfferToLiquid", &[ACTOR, BY, DAMAGE_TYPE, AMOUNT]),
+    request(
+        "Payload",
+        &[("payload", Actor), ("archetype", Key(key::<ArchetypeDef>)), BY, ("target", Actor)],
+    ),
     request("Custom", &[("request", Key(key::<RequestDef>)), BY, TO, VALUES]),
     answer("Refused", &[ACTOR, ("reason", Word(variants::<Refusal>)), ABILITY, PROC, EFFECT]),
     answer("Buffered", &[ACTOR, ABILITY]),
     answer("Folded", &[ACTOR, ABILITY]),
-    answer("Received", &[ACTOR, ITEM, COUNT]),
+    answer("Continued", &[ACTOR, ABILITY]),
+    answer("Stopped", &[ACTOR, ABILITY]),
+    answer("Received", &[ACTOR, ITEM, COUNT, LEVEL, ENCHANTMENTS, ENCHANTMENT_COUNT]),
+    answer("StatPreviewed", STAT_CHANGE),
     answer("Previewed", HIT_FIELDS),
     answer("Dodged", &[ACTOR]),
 ];

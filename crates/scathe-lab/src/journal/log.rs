@@ -35,15 +35,22 @@ pub(crate) fn line(entry: &Entry, words: Wording<'_>) -> Option<Line> {
         What::Request(request) => request_line(&request.kind, words),
         What::Refused(refused) => refusal_line(refused, words),
         &What::Deferred(actor, ability, how) => {
-            let verb = if how == Activated::Folded { "keeps up" } else { "queues" };
-            notable(format!("{} {verb} {}", words.actor(actor), words.record(ability)))
+            let verb = match how {
+                Activated::Folded => "keeps up",
+                Activated::Continued => "goes on with",
+                Activated::Stopped => "turns off",
+                _ => "queues",
+            };
+            let text = format!("{} {verb} {}", words.actor(actor), words.record(ability));
+            Some((text, how == Activated::Continued))
         }
         What::Received(actor, stack) => {
-            let items = items(stack.item(), stack.count(), words);
+            let items = items(stack.item(), stack.count(), words) + &rolled(stack, words);
             routine(format!("{} receives {items}", words.actor(*actor)))
         }
         &What::Dodged(actor) => notable(format!("{} steps aside", words.actor(actor))),
         What::Previewed(report) => notable(format!("preview: {}", words.hit(report))),
+        &What::StatPreviewed(change) => notable(format!("preview: {}", stat_change(change, words))),
     }?;
     Some(Line { tick: entry.tick, text, is_routine })
 }
@@ -51,6 +58,21 @@ pub(crate) fn line(entry: &Entry, words: Wording<'_>) -> Option<Line> {
 fn items(item: ItemId, count: u32, words: Wording<'_>) -> String {
     let item = words.record(item);
     if count == 1 { item.to_owned() } else { format!("{count} {item}") }
+}
+
+/// What sets a stack apart from others of its kind, such as ` (level 5, keen 2)`.
+fn rolled(stack: &ItemStack, words: Wording<'_>) -> String {
+    let level = (stack.level() != 1.0).then(|| format!("level {}", words.number(stack.level())));
+    let enchantments =
+        stack.enchantments().map(|(id, level)| format!("{} {level}", words.record(id)));
+    let parts: Vec<_> = level.into_iter().chain(enchantments).collect();
+    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
+}
+
+fn stat_change(change: StatChange, words: Wording<'_>) -> String {
+    let (actor, stat) = (words.actor(change.actor), words.record(change.stat));
+    let (before, after) = (words.number(change.before), words.number(change.after));
+    format!("{actor}'s {stat} goes from {before} to {after}")
 }
 
 /// What follows a hit or a heal: what led to it, and the health that it left.
@@ -100,6 +122,14 @@ fn event_line(event: &EventKind, entry: &Entry, words: Wording<'_>) -> Option<Sa
             let text =
                 format!("{} {verb} {size} {} (now {value})", name(actor), words.record(stat));
             Some((text, is_paid_by_ability(entry, change, words)))
+        }
+        StatChanged(change) => notable(stat_change(change, words)),
+        ClockAdvanced { actor, clock, now, .. } => {
+            notable(format!("{} comes to {} {}", name(actor), words.record(clock), now.0))
+        }
+        ItemResourceChanged { actor, slot, resource, value, .. } => {
+            let (slot, held) = (words.record(slot), words.number(value));
+            routine(format!("{}'s {slot} holds {held} {}", name(actor), words.record(resource)))
         }
         EffectApplied { actor, effect, .. }
         | EffectChanged { actor, effect, .. }
@@ -160,7 +190,7 @@ fn event_line(event: &EventKind, entry: &Entry, words: Wording<'_>) -> Option<Sa
             notable(format!("{} is raised on {}", words.record(event), name(actor)))
         }
         Cut => notable("content fed on itself, and was cut short".to_owned()),
-        _ => item_line(event, words),
+        _ => item_line(event, &entry.detail, words),
     }
 }
 
@@ -185,10 +215,11 @@ fn heal_line(healed: &Healed, words: Wording<'_>) -> String {
 
 fn effect_line(event: &EventKind, actor: &str, effect: &str, words: Wording<'_>) -> Option<Said> {
     match *event {
-        EventKind::EffectApplied { actor: holder, by, applied, .. } => {
+        EventKind::EffectApplied { actor: holder, by, applied, effect: id, .. } => {
+            let clock = words.rules[id].clock();
             let from = words.from(by.filter(|&by| by != holder));
             let stacks = (applied.stacks > 1).then(|| format!(" x{}", applied.stacks));
-            let left = applied.left.map(|left| format!(" for {}", words.time(left)));
+            let left = applied.left.map(|left| format!(" for {}", words.time_on(clock, left)));
             let size = stacks.unwrap_or_default() + &left.unwrap_or_default();
             match applied.how {
                 AppliedAs::Instant => routine(format!("{actor} gets {effect}{from}")),
@@ -214,7 +245,7 @@ fn effect_line(event: &EventKind, actor: &str, effect: &str, words: Wording<'_>)
     }
 }
 
-fn item_line(event: &EventKind, words: Wording<'_>) -> Option<Said> {
+fn item_line(event: &EventKind, detail: &Detail, words: Wording<'_>) -> Option<Said> {
     let name = |actor| words.actor(actor);
     notable(match *event {
         EventKind::Equipped { actor, slot, item, .. } => {
@@ -222,6 +253,9 @@ fn item_line(event: &EventKind, words: Wording<'_>) -> Option<Said> {
         }
         EventKind::Unequipped { actor, slot, item, .. } => {
             format!("{} takes {} from {}", name(actor), words.record(item), words.record(slot))
+        }
+        EventKind::ItemBroke { actor, item, .. } => {
+            format!("{}'s {} breaks", name(actor), words.record(item))
         }
         EventKind::ItemUsed { actor, item, on, .. } => {
             let (actor, item) = (name(actor), words.record(item));
@@ -234,7 +268,12 @@ fn item_line(event: &EventKind, words: Wording<'_>) -> Option<Said> {
         EventKind::Dropped { from, item, count, reserved_for, .. } => {
             let owner = reserved_for.map(|player| format!(", for player {}", player.0));
             let from = from.map_or_else(|| "the game".to_owned(), name);
-            format!("{from} drops {}{}", items(item, count, words), owner.unwrap_or_default())
+            let rolled = detail.stack().map(|stack| rolled(stack, words)).unwrap_or_default();
+            format!(
+                "{from} drops {}{rolled}{}",
+                items(item, count, words),
+                owner.unwrap_or_default()
+            )
         }
         EventKind::PickedUp { actor, item, count, .. } => {
             format!("{} picks up {}", name(actor), items(item, count, words))
@@ -260,6 +299,9 @@ fn request_line(request: &RequestKind, words: Wording<'_>) -> Option<Said> {
         RequestKind::Play { actor, play, .. } => {
             routine(format!("{} plays {}", name(actor), words.rules.get(play)?.name()))
         }
+        RequestKind::Payload { payload, by, .. } => {
+            routine(format!("{} hands {} to the game", name(by), name(payload)))
+        }
         RequestKind::Custom { request, by, to, .. } => {
             let to = to.map_or_else(String::new, |to| format!(" to {}", name(to)));
             notable(format!(
@@ -277,6 +319,13 @@ fn refusal_line(refused: &Refused, words: Wording<'_>) -> Option<Said> {
     let actor = refused.actor.map(|actor| words.actor(actor)).unwrap_or_default();
     match (refused.attempt, &refused.step) {
         (Attempt::Ability(ability), _) => {
+            let clock = words.rules[ability].payments().find_map(|it| words.rules[it].clock());
+            let why = match (refused.reason, refused.numbers) {
+                (reason @ Refusal::OnCooldown, Some((left, _))) => {
+                    format!("{reason} ({} left)", words.time_on(clock, left as u32))
+                }
+                _ => why,
+            };
             notable(format!("{actor} cannot use {}: {why}", words.record(ability)))
         }
         (Attempt::Proc(proc), _) => {

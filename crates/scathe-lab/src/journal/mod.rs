@@ -1,21 +1,26 @@
 //! What has happened in a run: kept in order, matched by patterns, and put into words.
 
 mod fields;
+mod happening;
 mod kinds;
 mod log;
+mod states;
 mod wording;
 
 use scathe_core::{
     AbilityId, Activated, ActorId, Attempt, Cause, EventKind, HitReport, ItemStack, PlayerId,
-    Refusal, Request, Tick,
+    Refusal, Request, StatChange, Tick,
 };
 use scathe_data::Span;
 
-pub use fields::Happening;
-pub(crate) use fields::{Datum, Fields, cause_key, instance_fields, ledger_fields};
-pub(crate) use kinds::{EFFECT_APPLIED, HIT, Holds, INSTANCE, KINDS, Kind, LEDGER_ROW, Registry};
+pub(crate) use fields::{Datum, Fields, cause_key};
+pub use happening::Happening;
+pub(crate) use kinds::{
+    ABILITY_STATE, EFFECT_APPLIED, HIT, Holds, INSTANCE, KINDS, Kind, LEDGER_ROW, Registry, TOOLTIP,
+};
 pub use log::Line;
 pub(crate) use log::line;
+pub(crate) use states::{ability_fields, instance_fields, ledger_fields, tooltip_fields};
 pub use wording::Wording;
 
 /// One happening, as it is kept.
@@ -37,6 +42,7 @@ pub(crate) enum What {
     Deferred(ActorId, AbilityId, Activated),
     Received(ActorId, ItemStack),
     Previewed(HitReport),
+    StatPreviewed(StatChange),
     /// A fighter set out to leave a telegraph.
     Dodged(ActorId),
 }
@@ -60,4 +66,12 @@ pub(crate) enum Detail {
     Health(f32, f32),
     /// The players that its cue reached.
     Reaches(Vec<PlayerId>),
+    /// The stack that its drop is.
+    Stack(Box<ItemStack>),
+}
+
+impl Detail {
+    fn stack(&self) -> Option<&ItemStack> {
+        if let Self::Stack(stack) = self { Some(stack) } else { None }
+    }
 }

@@ -46,6 +46,12 @@ impl<'a> Wording<'a> {
         format!("{}s", self.number(ticks as f32 / f32::from(self.rules.tick_rate())))
     }
 
+    /// A length of time on a clock, such as `2 steps of turn`, or with none in ticks.
+    pub(super) fn time_on(&self, clock: Option<ClockId>, length: u32) -> String {
+        let Some(clock) = clock else { return self.time(length) };
+        format!("{length} step{} of {}", if length == 1 { "" } else { "s" }, self.record(clock))
+    }
+
     /// What gives a modifier or a hook.
     pub fn origin(&self, origin: Origin) -> String {
         match origin {

@@ -57,10 +57,19 @@ impl<'s> Run<'s> {
                     rows.map(|row| journal::ledger_fields(row, &self.scenario.rules)).collect();
                 self.expect_among(&row.0, &rows, "its ledger is empty")
             }
+            Expectation::ExpectAbility { actor, ability, target, point, ref state } => {
+                self.expect_ability(actor, ability, (target, point), &state.0)
+            }
+            Expectation::ExpectBound { actor, input, ability } => {
+                self.expect_bound(actor, input, ability)
+            }
+            Expectation::ExpectTooltip { actor, ref of, ref language, ref tooltip } => {
+                self.expect_tooltip(actor, of, language, &tooltip.0)
+            }
         }
     }
 
-    fn demand(
+    pub(super) fn demand(
         &self,
         holds: bool,
         message: impl Display,
@@ -69,7 +78,7 @@ impl<'s> Run<'s> {
         if holds { Ok(()) } else { Err(self.failure(message, help())) }
     }
 
-    fn failure(&self, message: impl Display, help: Option<String>) -> Stop {
+    pub(super) fn failure(&self, message: impl Display, help: Option<String>) -> Stop {
         let fault = self.fault(Code::Expectation, message);
         Stop::Fault(help.into_iter().fold(fault, |fault, help| fault.help(help)))
     }
@@ -211,7 +220,7 @@ impl<'s> Run<'s> {
         Ok(())
     }
 
-    fn present(&self, name: Actor) -> Result<ActorRef<'_>, Stop> {
+    pub(super) fn present(&self, name: Actor) -> Result<ActorRef<'_>, Stop> {
         self.world.actor(self.named(name)?).map_err(|_| self.failure("the actor is gone", None))
     }
 
@@ -226,6 +235,11 @@ impl<'s> Run<'s> {
         instances.map(describe).collect()
     }
 
+    pub(super) fn expect_fit(&self, pattern: &Pattern, fields: &Fields<'_>) -> Result<(), Stop> {
+        let differences = self.differences(pattern, fields);
+        self.demand(differences.is_empty(), differences.join(" and "), || None)
+    }
+
     /// Demands that one of `all` fits, and otherwise shows the one that comes nearest.
     fn expect_among(
         &self,
@@ -233,8 +247,7 @@ impl<'s> Run<'s> {
         all: &[Fields<'_>],
         if_none: &str,
     ) -> Result<(), Stop> {
-        let nearest = all.iter().map(|it| self.differences(pattern, it)).min_by_key(Vec::len);
-        let differences = nearest.ok_or_else(|| self.failure(if_none, None))?;
-        self.demand(differences.is_empty(), differences.join(" and "), || None)
+        let nearest = all.iter().min_by_key(|it| self.differences(pattern, it).len());
+        self.expect_fit(pattern, nearest.ok_or_else(|| self.failure(if_none, None))?)
     }
 }

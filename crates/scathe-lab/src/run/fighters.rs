@@ -99,7 +99,8 @@ impl Run<'_> {
         let gait = self.gaits.get(&fighter.id()).copied().unwrap_or(Some(Gait::default()))?;
         let (own, rules) = (self.body(fighter.id())?, &self.scenario.rules);
         let has = |tag| rules.id(tag).is_ok_and(|tag| fighter.has_tag(tag) == Ok(true));
-        if STILL.into_iter().any(has) || !fighter.is_alive() || fighter.running().next().is_some() {
+        let is_busy = fighter.running().any(|run| !rules[run.ability].is_background());
+        if STILL.into_iter().any(has) || !fighter.is_alive() || is_busy {
             return Some(Footwork {
                 actor: own.actor,
                 velocity: Vec3::ZERO,

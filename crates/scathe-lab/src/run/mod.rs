@@ -4,8 +4,10 @@ mod cast;
 mod commands;
 mod expect;
 mod fighters;
+mod hud;
 mod matching;
 mod recording;
+mod resolving;
 mod script;
 mod spawning;
 mod staging;
@@ -14,7 +16,7 @@ mod watching;
 use std::collections::{BTreeMap, BTreeSet};
 
 use scathe_arena::{Arena, WallId};
-use scathe_core::{ActorId, GrantId, HitTrace, InputId, Telegraph, Tick, Why, World};
+use scathe_core::{ActorId, GrantId, HitTrace, InputId, StatId, Telegraph, Tick, Why, World};
 use scathe_data::{Code, Diagnostic, Diagnostics, Span};
 
 pub(crate) use cast::Cast;
@@ -78,6 +80,7 @@ pub struct Run<'s> {
     /// The telegraphs that fighters keep out of, each with who showed it.
     warnings: Vec<(ActorId, Telegraph)>,
     hands: BTreeMap<ActorId, Hand>,
+    watched_stats: Vec<(ActorId, StatId)>,
     journal: Vec<Entry>,
     /// If not, it holds only the present tick's entries, and no refusals by content.
     keeps_journal: bool,
@@ -131,6 +134,7 @@ impl<'s> Run<'s> {
             dodging: BTreeSet::new(),
             warnings: Vec::new(),
             hands: BTreeMap::new(),
+            watched_stats: Vec::new(),
             journal: Vec::new(),
             keeps_journal: true,
             watcher: None,

@@ -59,11 +59,16 @@ impl Run<'_> {
     }
 
     fn record_event(&mut self, Event { tick, cause, kind, .. }: Event) {
-        self.events_taken += 1;
+        // The world places attempts among the events that it made, and word of a watched stat is not one.
+        self.events_taken += u64::from(cause != Cause::Watch);
         let mut detail = Detail::None;
         match &kind {
             &EventKind::Spawned { actor, archetype, .. } => {
                 self.cast.enter(actor, archetype, &self.world);
+            }
+            &EventKind::Dropped { actor, .. } => {
+                let drop = self.world.actor(actor).ok().and_then(|it| it.as_drop());
+                detail = drop.map_or(Detail::None, |drop| Detail::Stack(Box::new(drop.stack)));
             }
             EventKind::Cue { cue, .. } => {
                 let players = self.cast.players.iter().copied();

@@ -86,6 +86,7 @@ impl<'s> Run<'s> {
         let arena = Arena::load(rules, &self.arena.save()).map_err(|error| self.cannot(error))?;
         (self.world, self.arena) = (world, arena);
         self.start_recording();
+        self.watch_stats_again();
         if self.hash() == before { Ok(()) } else { Err(self.cannot("saving changed the state")) }
     }
 }

@@ -27,6 +27,8 @@ impl<'s> Run<'s> {
         spawn = def.context_tags.iter().copied().fold(spawn, Spawn::tagged);
         spawn = def.player.map(PlayerId).into_iter().fold(spawn, Spawn::played_by);
         spawn = def.faction.into_iter().fold(spawn, Spawn::in_faction);
+        spawn = def.level.into_iter().fold(spawn, Spawn::at_level);
+        spawn = def.stats.iter().fold(spawn, |spawn, &(stat, value)| spawn.with_stat(stat, value));
         spawn = def.durable_id.into_iter().fold(spawn, Spawn::with_durable_id);
         spawn = def.lasts.iter().fold(spawn, |spawn, ticks| spawn.lasting(ticks.0));
         let actor = match self.world.spawn_with(spawn, &self.arena) {
@@ -59,23 +61,17 @@ impl<'s> Run<'s> {
         Ok(())
     }
 
-    /// Gives a new actor its tags and stats. A resource that was full stays full.
+    /// Gives a new actor its tags and any bonus. A resource that was full stays full.
     fn dress(&mut self, actor: ActorId, def: &ActorDef) -> Result<(), Refusal> {
-        let rules = &self.scenario.rules;
         let Ok(before) = self.world.actor(actor) else { return Ok(()) };
-        let stats = rules.declared::<StatDef>().map(|(stat, _)| stat);
+        let stats = self.scenario.rules.declared::<StatDef>().map(|(stat, _)| stat);
         let full: Vec<_> = stats
             .filter(|&stat| before.maximum(stat).is_ok_and(|most| before.stat(stat) == Ok(most)))
             .filter(|stat| def.stats.get(stat).is_none())
             .collect();
-        let (resources, bases): (Vec<_>, Vec<_>) =
-            def.stats.iter().partition(|(stat, _)| rules[*stat].is_resource());
 
         for &tag in &def.tags {
             self.world.run(Command::GrantTag { actor, tag }, &self.arena)?;
-        }
-        for (stat, value) in bases {
-            self.world.run(Command::SetBase { actor, stat, value: Some(value) }, &self.arena)?;
         }
         if let Some((stat, value)) = def.bonus {
             self.world.add_modifier(actor, stat, ModOp::Flat, value, &self.arena)?;
@@ -88,14 +84,11 @@ impl<'s> Run<'s> {
                     .run(Command::SetResource { actor, stat, value, by: None }, &self.arena)?;
             }
         }
-        for (stat, value) in resources {
-            self.world.run(Command::SetResource { actor, stat, value, by: None }, &self.arena)?;
-        }
         Ok(())
     }
 
     /// Sends an actor away and back through its record, as between two worlds.
-    pub(super) fn respawn(&mut self, name: Actor) -> Result<Result<(), Refusal>, Stop> {
+    pub(super) fn transfer(&mut self, name: Actor) -> Result<Result<(), Refusal>, Stop> {
         let old = self.named(name)?;
         let Ok(actor) = self.world.actor(old) else { return Ok(Err(Refusal::UnknownActor)) };
         let pose = self.pose(name)?;

@@ -25,6 +25,8 @@ pub(crate) struct ActorDef {
     pub player: Option<u64>,
     /// Its faction, in place of its archetype's.
     pub faction: Option<FactionId>,
+    /// Its `core:level`.
+    pub level: Option<f32>,
     /// Its stats' bases, and what its resources start at.
     pub stats: Map<StatId, f32>,
     /// Tags that the game grants it.

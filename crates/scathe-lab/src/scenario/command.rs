@@ -1,8 +1,9 @@
 //! Steps that are commands to the world.
 
 use scathe_core::*;
-use scathe_data::{Decoder, Map, Node, Shape, Value};
+use scathe_data::{Decoder, Node};
 
+use super::operands::{HitDef, Inputs, ItemUseDef, PressDef, StackDef, ValuesDef};
 use super::{Actor, ActorDef, Label, Place, Ticks};
 
 /// A command, with actors by name.
@@ -13,7 +14,7 @@ pub(crate) enum CommandDef {
     /// Takes an actor out of the world, with no death.
     Despawn { actor: Actor },
     /// Takes an actor's record, despawns it and spawns it from the record.
-    Respawn { actor: Actor },
+    Transfer { actor: Actor },
     /// Gives an actor an owner, or none.
     SetOwner { actor: Actor, owner: Option<Actor> },
     /// Makes an actor a player's own, or nobody's.
@@ -28,6 +29,8 @@ pub(crate) enum CommandDef {
     RevokeTag { actor: Actor, tag: TagId },
     /// Sets a stat's base, or goes back to the usual one.
     SetBase { actor: Actor, stat: StatId, value: Option<f32> },
+    /// Sets the base of an actor's `core:level`.
+    SetLevel { actor: Actor, level: f32 },
     /// Adds to a stat's base.
     ChangeBase { actor: Actor, stat: StatId, change: f32 },
     /// Adds a modifier.
@@ -42,6 +45,21 @@ pub(crate) enum CommandDef {
     },
     /// Takes back the modifier or ability that was last given this label.
     Revoke { label: Label },
+    /// Takes back an ability that the game or an action gave.
+    RevokeAbility { actor: Actor, ability: AbilityId },
+    /// Has an input start an ability, or with none those that declare it.
+    Bind { actor: Actor, input: InputId, ability: Option<AbilityId> },
+    /// Adds to the score that an actor keeps of another.
+    ChangeScore { actor: Actor, score: ScoreId, towards: Actor, change: f32 },
+    /// Sets that score.
+    SetScore { actor: Actor, score: ScoreId, towards: Actor, value: f32 },
+    /// Has each change to a stat reported.
+    Watch { actor: Actor, stat: StatId },
+    /// Stops that.
+    Unwatch { actor: Actor, stat: StatId },
+    /// Works out what a command would do to an actor's stats, and changes nothing.
+    #[schema(check = Self::check_preview)]
+    PreviewStats { actor: Actor, command: Box<CommandDef> },
     /// Sets a resource.
     SetResource { actor: Actor, stat: StatId, value: f32, by: Option<Actor> },
     /// Adds to a resource or spends from it.
@@ -101,6 +119,8 @@ pub(crate) enum CommandDef {
         #[schema(default = "1")]
         fraction: f32,
     },
+    /// Starts the dead afresh, where they lie or near a place.
+    Respawn { actor: Actor, at: Option<Place> },
     /// Reports an impact.
     Impact {
         actor: Actor,
@@ -121,9 +141,11 @@ pub(crate) enum CommandDef {
         level: f32,
     },
     /// Puts a stack in a slot.
-    Equip { actor: Actor, slot: SlotId, item: ItemStack },
+    Equip { actor: Actor, slot: SlotId, item: StackDef },
     /// Empties a slot.
     Unequip { actor: Actor, slot: SlotId },
+    /// Adds to a resource of the item in a slot, or spends from it.
+    ChangeItemResource { actor: Actor, slot: SlotId, resource: ItemResourceId, change: f32 },
     /// Uses an item as a coat, a dose or a trap.
     UseItem { actor: Actor, item: ItemId, on: ItemUseDef },
     /// Starts an ability.
@@ -156,6 +178,18 @@ pub(crate) enum CommandDef {
     ResetCooldown { actor: Actor, ability: AbilityId },
     /// Says that a wall has stopped an actor's dash.
     ReportWall { actor: Actor },
+    /// Says that a payload has touched a body.
+    Deliver {
+        payload: Actor,
+        to: Actor,
+        #[schema(default = "0")]
+        distance: f32,
+        at: Option<Place>,
+        region: Option<TagId>,
+        critical: bool,
+    },
+    /// Says that a payload has come to rest.
+    StopPayload { payload: Actor, at: Place },
     /// Places a zone.
     PlaceZone {
         zone: ZoneId,
@@ -196,6 +230,24 @@ pub(crate) enum CommandDef {
 }
 
 impl CommandDef {
+    fn check_preview(&mut self, node: &Node, cx: &mut Decoder<'_>) {
+        use CommandDef::*;
+        if let PreviewStats { command, .. } = self
+            && let Spawn(_)
+            | Transfer { .. }
+            | Preview(_)
+            | PreviewStats { .. }
+            | Watch { .. }
+            | Unwatch { .. }
+            | Press(_)
+            | Lift { .. }
+            | Tap(_) = **command
+        {
+            let help = "preview a single command on an actor, such as `Equip` or `ApplyEffect`";
+            cx.invalid(node, "this step cannot be previewed", help);
+        }
+    }
+
     fn check_effects(&mut self, node: &Node, cx: &mut Decoder<'_>) {
         if let Self::RemoveEffect { effect, by, tag, .. }
         | Self::Shorten { effect, by, tag, .. }
@@ -212,148 +264,5 @@ impl CommandDef {
             let help = "write `held` to hold it until `Release`, or `hold` for a time";
             cx.invalid(node.at("hold"), "this is held in two ways", help);
         }
-    }
-}
-
-/// Damage on its way to a victim.
-#[derive(Debug, Schema)]
-#[schema(check = Self::check)]
-pub(crate) struct HitDef {
-    /// The victim.
-    pub to: Actor,
-    /// The damage.
-    pub damage: DamageDef,
-    /// The attacker.
-    pub by: Option<Actor>,
-    /// What carries it, such as a projectile.
-    pub through: Option<Actor>,
-    /// The player who answers for it.
-    pub credit: Option<u64>,
-    /// What its pipeline reads as `v.level`.
-    #[schema(default = "1")]
-    pub level: f32,
-    /// Where it lands, or where a blast comes from.
-    pub at: Option<Place>,
-    /// The part of the body that it touches.
-    pub region: Option<TagId>,
-    /// Whether it is critical with no roll.
-    pub critical: bool,
-    /// Whether it is shown even if it is a steady hazard's.
-    pub always_announced: bool,
-    /// What it is done with.
-    pub means: Option<MeansId>,
-}
-
-impl HitDef {
-    fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
-        if self.critical && !self.damage.can_crit {
-            let help = "remove `critical` or `can_crit`";
-            cx.invalid(node.at("critical"), "this damage cannot be critical", help);
-        }
-    }
-}
-
-/// Damage as content writes it, with plain numbers.
-#[derive(Debug, Schema)]
-pub(crate) struct DamageDef {
-    /// Its type.
-    pub damage_type: DamageTypeId,
-    /// How much, before the victim's pipeline.
-    pub base: f32,
-    /// The element of `base`. Left out, its type's.
-    pub element: Option<ElementId>,
-    /// Amounts of other elements.
-    pub elements: Map<ElementId, f32>,
-    /// Tags that it has beside its type's.
-    pub context_tags: Vec<TagId>,
-    /// Whether it can be critical.
-    #[schema(default = "true")]
-    pub can_crit: bool,
-    /// How it arrives.
-    #[schema(default)]
-    pub delivery: Delivery,
-    /// What it adds to the multiplier of a weak spot that it finds.
-    #[schema(default)]
-    pub weak_spot_bonus: f32,
-    /// Its knockback speed, in place of its type's.
-    pub knockback: Option<f32>,
-    /// The charge that it puts on the victim's meters.
-    pub meters: Map<StatId, f32>,
-    /// The pipeline that it goes through, in place of the victim's.
-    pub pipeline: Option<PipelineId>,
-    /// Values that a pipeline, a damage formula, a set of hooks or a proc declares.
-    pub values: Map<String, f32>,
-}
-
-/// What an item is used on.
-#[derive(Clone, Copy, Debug, Schema)]
-pub(crate) enum ItemUseDef {
-    /// It coats what its user has in this slot.
-    Coat(SlotId),
-    /// This actor takes it.
-    Dose(Actor),
-    /// It is set here.
-    Set(Place),
-}
-
-/// Inputs to press.
-#[derive(Debug, Schema)]
-pub(crate) struct PressDef {
-    /// Who presses.
-    pub actor: Actor,
-    /// One input, or a list.
-    pub input: Inputs,
-    /// The actor that they are aimed at.
-    pub target: Option<Actor>,
-    /// The point that they are aimed at.
-    pub point: Option<Place>,
-    /// How far behind the player sees the world.
-    pub rewind: Option<Ticks>,
-}
-
-/// One input, or a list.
-#[derive(Debug)]
-pub(crate) struct Inputs(pub Vec<InputId>);
-
-impl Schema for Inputs {
-    fn shape() -> Shape {
-        Shape::Either(&[InputId::shape, Vec::<InputId>::shape])
-    }
-
-    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
-        match node.value {
-            Value::List(_) => Vec::decode(node, cx).map(Self),
-            _ => InputId::decode(node, cx).map(|input| Self(vec![input])),
-        }
-    }
-}
-
-/// Numbers by name.
-#[derive(Debug, Default)]
-pub(crate) struct ValuesDef(Map<String, f32>);
-
-impl ValuesDef {
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, f32)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), *value))
-    }
-
-    pub(crate) fn values(&self) -> Values {
-        self.entries().fold(Values::new(), |values, (name, value)| values.with(name, value))
-    }
-}
-
-impl Schema for ValuesDef {
-    const OPTIONAL: bool = true;
-
-    fn shape() -> Shape {
-        Map::<String, f32>::shape()
-    }
-
-    fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
-        Map::decode(node, cx).map(Self)
-    }
-
-    fn absent() -> Option<Self> {
-        Some(Self::default())
     }
 }

@@ -1,9 +1,9 @@
 //! Steps that say what must be so.
 
-use scathe_core::{AbilityId, EffectId, Formula, ProcId, Refusal};
+use scathe_core::{AbilityId, EffectId, EnchantmentId, Formula, InputId, ProcId, Refusal};
 use scathe_data::{Code, Decoder, Node, Schema, Shape, hint};
 
-use super::{Actor, Amount, CommandDef, Pattern, Place};
+use super::{Actor, Amount, CommandDef, Pattern, Place, StackDef};
 use crate::journal::{self, Kind};
 
 /// Something that must be so.
@@ -61,6 +61,41 @@ pub(crate) enum Expectation {
         #[schema(flatten)]
         row: RowPattern,
     },
+    /// What a hotbar would show of the actor's ability fits the other fields.
+    ExpectAbility {
+        actor: Actor,
+        ability: AbilityId,
+        target: Option<Actor>,
+        point: Option<Place>,
+        #[schema(flatten)]
+        state: AbilityPattern,
+    },
+    /// A press of the input starts the ability, or with none, nothing.
+    ExpectBound { actor: Actor, input: InputId, ability: Option<AbilityId> },
+    /// The actor's tooltip of something fits the other fields.
+    ExpectTooltip {
+        actor: Actor,
+        of: DescribedDef,
+        #[schema(default = r#""en""#)]
+        language: String,
+        #[schema(flatten)]
+        tooltip: TooltipPattern,
+    },
+}
+
+/// What a tooltip is for.
+#[derive(Debug, Schema)]
+pub(crate) enum DescribedDef {
+    /// An ability, as the actor would use it.
+    Ability { ability: AbilityId },
+    /// An effect, as the actor would apply it to themselves.
+    Effect { effect: EffectId },
+    /// The actor's oldest instance of an effect.
+    Instance { effect: EffectId },
+    /// A stack.
+    Item { stack: StackDef },
+    /// One enchantment of a stack.
+    Enchantment { stack: StackDef, enchantment: EnchantmentId },
 }
 
 impl Expectation {
@@ -121,6 +156,10 @@ patterns! {
     InstancePattern: journal::INSTANCE, "an effect's instance";
     /// What is asked of a row of a ledger.
     RowPattern: journal::LEDGER_ROW, "a row of a ledger";
+    /// What is asked of an actor's ability.
+    AbilityPattern: journal::ABILITY_STATE, "an ability's state";
+    /// What is asked of a tooltip.
+    TooltipPattern: journal::TOOLTIP, "a tooltip";
 }
 
 /// A formula, with its shorthand so that a failure can show what it compared.

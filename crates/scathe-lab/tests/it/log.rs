@@ -38,3 +38,21 @@ fn numbers_are_short_but_never_shown_as_nothing() {
     let shown = [100.0, 12.345, -0.0, 0.00123, -2.5, 0.999].map(|it| run.wording().number(it));
     assert_eq!(shown, ["100", "12.35", "0", "0.0012", "-2.5", "1"]);
 }
+
+#[test]
+fn time_on_a_clock_is_told_in_its_steps() {
+    let scenario = cast(
+        r#"("a", "t:plain")"#,
+        r#"GrantAbility("a", "t:shout"), Activate("a", "t:shout"), AdvanceClock("a", "t:turn"), Activate("a", "t:shout")"#,
+    );
+    let run = scenario.run();
+    let lines: Vec<_> = run.log().map(|line| line.text).filter(|it| it.contains("turn")).collect();
+    assert_eq!(
+        lines,
+        [
+            "a gets winded for 2 steps of turn",
+            "a comes to turn 1",
+            "a cannot use shout: on cooldown (1 step of turn left)",
+        ]
+    );
+}

@@ -2,6 +2,7 @@
 
 mod expectations;
 mod fighters;
+mod hud;
 mod log;
 mod reading;
 mod steps;

@@ -13,12 +13,14 @@ pub(crate) fn rules() -> Rules {
         .with("data/stats/all.ron", r#"(id: "t:mana", resource: (max: 30))"#)
         .with("data/equipment_slots/all.ron", r#"(id: "t:hand")"#)
         .with("data/items/all.ron", r#"(id: "t:stick")"#)
+        .with("data/clocks/all.ron", r#"(id: "t:turn")"#)
         .with("data/cues/all.ron", r#"(id: "t:bang")"#)
         .with("data/factions/all.ron", r#"[(id: "t:red", default: Hostile), (id: "t:blue", default: Hostile)]"#)
         .with(
             "data/effects/all.ron",
             r#"[
                 (id: "t:burn", duration: For(40), period: (every: 20, on_apply: false), damage: (damage_type: "t:cut", base: 5)),
+                (id: "t:winded", clock: "t:turn", duration: For(2)),
                 (id: "t:mark", duration: For(20), stacking: Aggregate(limit: 3)),
             ]"#,
         )
@@ -33,6 +35,7 @@ pub(crate) fn rules() -> Rules {
             "data/abilities/all.ron",
             r#"[
                 (id: "t:zap", input: "t:fire", cooldown: 20, costs: [(stat: "t:mana", amount: 20)], root: Wait(1)),
+                (id: "t:shout", cooldown: "t:winded", root: Commit),
                 (id: "t:idle", targeting: Target(range: 0.01), root: Wait(1)),
                 (id: "t:slam", cooldown: 200, root: Serial([
                     Telegraph(shape: Rect(width: 2, length: 6), ticks: 20),
