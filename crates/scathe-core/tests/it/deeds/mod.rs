@@ -1,6 +1,7 @@
 //! The rules of abilities, equipment, procs and zones that a scenario cannot see.
 
 mod faults;
+mod genres;
 mod host;
 mod input;
 mod messages;

@@ -1,0 +1,2 @@
+hud-ability-bolt-name = Salama
+hud-bolt = { $damage } vahinkoa.
