@@ -1,0 +1,1 @@
+survivors-wand = Level { $level }: a bolt that seeks an enemy, for { $damage } damage.
