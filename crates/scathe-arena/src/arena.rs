@@ -150,6 +150,21 @@ impl Arena {
         Ok(())
     }
 
+    /// Says whether the game moves a body itself, with [`Arena::teleport`] and [`Arena::aim`].
+    ///
+    /// The arena does not walk, turn, push or drop such a body, and reports no impacts for it. Its
+    /// plays still run. A change either way leaves it at rest.
+    ///
+    /// # Errors
+    /// If the actor has no body.
+    pub fn set_carried(&mut self, actor: ActorId, is_carried: bool) -> Result<(), ArenaError> {
+        let motion = &mut self.body_mut(actor)?.motion;
+        if motion.is_carried != is_carried {
+            *motion = motion.carried(is_carried);
+        }
+        Ok(())
+    }
+
     /// Starts one of a body's plays from its beginning, at a rate of 1.
     ///
     /// # Errors

@@ -71,7 +71,12 @@ impl Arena {
     /// Gives `None` for a request that has no body, or no play, to work on.
     fn carry_out(&mut self, request: &RequestKind, world: &mut World) -> Option<()> {
         let bodies = &mut self.state.bodies;
+        let is_carried = |actor| bodies.get(actor).is_some_and(|body| body.motion.is_carried);
         match *request {
+            RequestKind::Face { actor, .. }
+            | RequestKind::Dash { actor, .. }
+            | RequestKind::Knockback { actor, .. }
+                if is_carried(actor) => {}
             RequestKind::Place { actor, pose, .. } => self.place(world, actor, pose)?,
             RequestKind::Play { actor, play, rate, .. } => {
                 let (body, play) = (bodies.get_mut(actor)?, self.rules.get(play)?);

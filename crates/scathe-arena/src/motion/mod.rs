@@ -16,6 +16,8 @@ const LEAST_IMPACT: f32 = 0.1;
 /// All that moves a body.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Motion {
+    /// Whether the game moves it, so that nothing here does.
+    pub is_carried: bool,
     /// The level velocity that it means to have.
     pub walk: Vec3,
     /// What takes the place of that for a while.
@@ -65,6 +67,11 @@ pub(crate) struct Scratch {
 }
 
 impl Motion {
+    /// At rest, but for any hit-stop.
+    pub(crate) fn carried(self, is_carried: bool) -> Self {
+        Self { is_carried, held: self.held, ..Self::default() }
+    }
+
     /// Adds to its momentum.
     pub(crate) fn push(&mut self, velocity: Vec3) {
         self.momentum = capped(self.momentum + velocity);

@@ -25,7 +25,9 @@ pub(super) fn move_walls(state: &mut State, rigs: &Rigs, seconds: f32, scratch: 
         bodies.near(way, block.girth(), 0, |body| scratch.nearby.push(body.actor.index()));
         scratch.nearby.sort_unstable();
         for slot in scratch.nearby.drain(..) {
-            let Some(body) = bodies.at_mut(slot) else { continue };
+            let Some(body) = bodies.at_mut(slot).filter(|it| !it.motion.is_carried) else {
+                continue;
+            };
             let shove = Shove { wall, travel, walls, rig: rigs.of(body.archetype) };
             if shove.apply(body, &mut scratch.reports) {
                 scratch.shoved.push((slot, wall.id));

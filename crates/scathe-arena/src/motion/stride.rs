@@ -26,6 +26,8 @@ impl Stride<'_> {
         if motion.held > 0 {
             (motion.held, motion.velocity, motion.travel) =
                 (motion.held - 1, Vec3::ZERO, Vec3::ZERO);
+        } else if motion.is_carried {
+            self.body.animation.advance();
         } else {
             let walk = if is_alive { motion.walk } else { Vec3::ZERO };
             self.body.animation.advance();

@@ -70,6 +70,17 @@ fn hit_stop_holds_a_play() {
 }
 
 #[test]
+fn a_carried_body_plays_as_any_other() {
+    let timelines = [false, true].map(|is_carried| {
+        let (mut yard, actor) = fencer();
+        yard.arena.set_carried(actor, is_carried).unwrap();
+        yard.arena.play(actor, "slash").unwrap();
+        timeline(&mut yard, actor)
+    });
+    assert_eq!(timelines[0], timelines[1]);
+}
+
+#[test]
 fn an_unknown_play_is_refused_with_the_likely_one() {
     let (mut yard, actor) = fencer();
     let message = yard.arena.play(actor, "slsah").unwrap_err().to_string();

@@ -280,3 +280,25 @@ fn a_refused_call_says_why_and_changes_nothing() {
     refusals.into_iter().for_each(|(found, expected)| assert_eq!(found, Err(expected)));
     assert_eq!(arena.hash(), before);
 }
+
+#[test]
+fn nothing_but_the_game_moves_a_carried_body() {
+    let mut yard = Yard::new();
+    let (actor, other) = (yard.add("plain", v(0, 1, 0)), yard.add("plain", v(-2, 0, 0)));
+    yard.arena.set_carried(actor, true).unwrap();
+    let (before, wall) = (yard.pose(actor), yard.wall_at(-3.0));
+    yard.arena.move_wall(wall, v(0, 0, 6));
+    yard.arena.teleport(other, v(-60, 0, 0)).unwrap();
+    yard.arena.walk(actor, v(3, 0, 0)).unwrap();
+    yard.cast(actor, "face", other);
+    yard.cast(actor, "dash", None);
+    yard.cast(other, "shove", actor);
+    yard.hits();
+    yard.wait(20);
+    assert_eq!(yard.pose(actor), before);
+    yard.assert_hurts(&[]);
+
+    yard.arena.set_carried(actor, false).unwrap();
+    yard.wait(20);
+    yard.assert_at(actor, Vec3::ZERO);
+}
