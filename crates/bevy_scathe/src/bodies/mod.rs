@@ -1,0 +1,73 @@
+//! The default host: Scathe's arena, kept in step with entities' transforms.
+
+mod host;
+mod steering;
+mod sync;
+mod walls;
+
+pub use host::ArenaHost;
+pub use steering::Steering;
+pub use walls::Wall;
+
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use scathe::arena::Arena;
+use scathe::{ActorId, Host, Pose};
+
+use crate::assets::RulesChanged;
+use crate::combat::Fight;
+use crate::exchange::{Exchange, News, Stage};
+use crate::plugin::StepPart;
+
+/// The arena behind the default host. It is there from when the rules have first loaded.
+#[derive(Resource, Debug)]
+pub struct Bodies(Arena);
+
+impl Bodies {
+    /// The arena, for a body's velocity or radius.
+    pub fn arena(&self) -> &Arena {
+        &self.0
+    }
+
+    /// The arena, to set facts, parties and permits or to start a play. The plugin steps it.
+    pub fn arena_mut(&mut self) -> &mut Arena {
+        &mut self.0
+    }
+
+    pub(crate) fn pose(&self, actor: ActorId) -> Option<Pose> {
+        self.0.pose(actor, 0)
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_observer(follow_rules);
+    app.add_systems(
+        Exchange,
+        (
+            (walls::sync, sync::read_transforms, serve).chain().in_set(Stage::Serve),
+            sync::write_transforms.in_set(Stage::Show),
+        ),
+    );
+    app.add_systems(
+        FixedUpdate,
+        (steering::steer.in_set(StepPart::Steer), step.in_set(StepPart::Advance)),
+    );
+}
+
+fn follow_rules(changed: On<RulesChanged>, bodies: Option<ResMut<Bodies>>, mut commands: Commands) {
+    match bodies {
+        Some(mut bodies) => bodies.0.reload(&changed.0),
+        None => commands.insert_resource(Bodies(Arena::new(&changed.0))),
+    }
+}
+
+fn serve(mut fight: ResMut<Fight>, mut bodies: ResMut<Bodies>, mut news: ResMut<News>) {
+    // Said each time, since the game may have put in an arena that it loaded.
+    bodies.0.keep_requests();
+    bodies.0.serve(&mut fight.bypass_change_detection().world);
+    bodies.0.take_requests(&mut news.requests);
+}
+
+fn step(mut fight: ResMut<Fight>, mut bodies: ResMut<Bodies>) {
+    bodies.0.step(&mut fight.world);
+}
