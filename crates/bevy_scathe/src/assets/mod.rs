@@ -76,7 +76,7 @@ fn run<H: HostParam>(world: &mut World, rules: Rules) -> Result<RulesLoaded, Dia
     let is_reload = world.contains_resource::<Fight>();
     let mut missing = Vec::new();
     if is_reload {
-        // What has not gone out yet names things by the ids of the old rules.
+        // What has not gone out yet may name something that the new rules lack.
         exchange::run(world);
         let swapped = world.run_system_cached_with(swap::<H>, rules.clone());
         missing = swapped.map_err(cannot_go_on)?.map_err(cannot_go_on)?;

@@ -18,7 +18,7 @@ pub struct ArenaHost<'w> {
 macro_rules! ask_the_arena {
     ($(fn $name:ident($($argument:ident: $type:ty),*) $(-> $answer:ty)?;)*) => {$(
         fn $name(&self, $($argument: $type),*) $(-> $answer)? {
-            self.bodies.0.$name($($argument),*)
+            self.bodies.arena.$name($($argument),*)
         }
     )*};
 }

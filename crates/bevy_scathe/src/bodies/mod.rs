@@ -21,21 +21,24 @@ use crate::plugin::StepPart;
 
 /// The arena behind the default host. It is there from when the rules have first loaded.
 #[derive(Resource, Debug)]
-pub struct Bodies(Arena);
+pub struct Bodies {
+    arena: Arena,
+    walls: walls::Built,
+}
 
 impl Bodies {
     /// The arena, for a body's velocity or radius.
     pub fn arena(&self) -> &Arena {
-        &self.0
+        &self.arena
     }
 
     /// The arena, to set facts, parties and permits or to start a play. The plugin steps it.
     pub fn arena_mut(&mut self) -> &mut Arena {
-        &mut self.0
+        &mut self.arena
     }
 
     pub(crate) fn pose(&self, actor: ActorId) -> Option<Pose> {
-        self.0.pose(actor, 0)
+        self.arena.pose(actor, 0)
     }
 }
 
@@ -55,19 +58,27 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn follow_rules(changed: On<RulesChanged>, bodies: Option<ResMut<Bodies>>, mut commands: Commands) {
-    match bodies {
-        Some(mut bodies) => bodies.0.reload(&changed.0),
-        None => commands.insert_resource(Bodies(Arena::new(&changed.0))),
+    let rules = &changed.0;
+    if let Some(mut bodies) = bodies {
+        // A save names content by key, and takes its rigs from the rules that load it.
+        match Arena::load(rules, &bodies.arena.save()) {
+            Ok(arena) => {
+                bodies.arena = arena;
+                return;
+            }
+            Err(error) => log::warn!("bodies start afresh from their transforms: {error}"),
+        }
     }
+    commands.insert_resource(Bodies { arena: Arena::new(rules), walls: walls::Built::new() });
 }
 
 fn serve(mut fight: ResMut<Fight>, mut bodies: ResMut<Bodies>, mut news: ResMut<News>) {
-    // Said each time, since the game may have put in an arena that it loaded.
-    bodies.0.keep_requests();
-    bodies.0.serve(&mut fight.bypass_change_detection().world);
-    bodies.0.take_requests(&mut news.requests);
+    // Said each time, since an arena that was loaded has forgotten it.
+    bodies.arena.keep_requests();
+    bodies.arena.serve(&mut fight.bypass_change_detection().world);
+    bodies.arena.take_requests(&mut news.requests);
 }
 
 fn step(mut fight: ResMut<Fight>, mut bodies: ResMut<Bodies>) {
-    bodies.0.step(&mut fight.world);
+    bodies.arena.step(&mut fight.world);
 }

@@ -47,15 +47,15 @@ pub(super) fn steer(
     for (entity, steering) in &steered {
         let Some(actor) = map.actor(entity) else { continue };
         let velocity = space.to_rules(steering.velocity);
-        if bodies.0.walk(actor, velocity).is_err() {
+        if bodies.arena.walk(actor, velocity).is_err() {
             // So a direction of no length, which Bevy normalises to NaN, is standing still.
-            let _ = bodies.0.walk(actor, scathe::Vec3::ZERO);
+            let _ = bodies.arena.walk(actor, scathe::Vec3::ZERO);
         }
         let is_alive = fight.world.actor(actor).is_ok_and(|it| it.is_alive());
         let gaze = gaze(actor, steering.look_at, &fight, &map, *space, &bodies);
         if let Some(direction) = gaze.filter(|_| is_alive) {
             // One that looks at its own eye stays as it is.
-            let _ = bodies.0.aim(actor, direction);
+            let _ = bodies.arena.aim(actor, direction);
         }
     }
 }

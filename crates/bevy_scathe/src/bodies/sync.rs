@@ -22,7 +22,7 @@ pub(super) fn read_transforms(
     mut astray: Local<EntityHashSet>,
     mut commands: Commands,
 ) {
-    let (world, arena, space) = (&fight.world, &mut bodies.0, *placement.space);
+    let (world, arena, space) = (&fight.world, &mut bodies.arena, *placement.space);
     astray.retain(|&entity| map.actor(entity).is_some());
     for (actor, entity) in map.iter() {
         let takes_body = world.actor(actor).is_ok_and(|it| !it.is_placed());

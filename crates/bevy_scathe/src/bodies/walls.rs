@@ -46,12 +46,15 @@ impl Wall {
 
 type Bounds = [Vec3; 2];
 
+/// Each wall as the arena was last given it. One that it refused has no id.
+pub(super) type Built = BTreeMap<Entity, (Bounds, Option<WallId>)>;
+
 pub(super) fn sync(
     walls: Query<(Entity, &Wall)>,
     placement: Placement,
     mut bodies: ResMut<Bodies>,
-    mut built: Local<BTreeMap<Entity, (Bounds, Option<WallId>)>>,
 ) {
+    let Bodies { arena, walls: built } = &mut *bodies;
     let bounds =
         |entity, wall: &Wall| Some(wall.bounds(&placement.global(entity)?, *placement.space));
     // By bits, or a wall that is not a number would be built and reported again and again.
@@ -59,7 +62,7 @@ pub(super) fn sync(
     built.retain(|&entity, &mut (old, id)| {
         let now = walls.get(entity).ok().and_then(|(_, wall)| bounds(entity, wall));
         let stands = now.map(bits) == Some(bits(old));
-        id.filter(|_| !stands).into_iter().for_each(|id| bodies.0.remove_wall(id));
+        id.filter(|_| !stands).into_iter().for_each(|id| arena.remove_wall(id));
         stands
     });
     if built.len() == walls.count() {
@@ -69,7 +72,7 @@ pub(super) fn sync(
         if !built.contains_key(&entity)
             && let Some([min, max]) = bounds(entity, wall)
         {
-            let added = bodies.0.add_wall(min.to_array().into(), max.to_array().into());
+            let added = arena.add_wall(min.to_array().into(), max.to_array().into());
             let added = added.inspect_err(|error| log::error!("{entity} is no wall: {error}"));
             built.insert(entity, ([min, max], added.ok()));
         }

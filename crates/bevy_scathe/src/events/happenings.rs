@@ -2,7 +2,9 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
-use scathe::{AbilityEnd, Applied, CuePhase, Diagnostics, EffectEnd, Healed, HitReport, Missing, Values};
+use scathe::{
+    AbilityEnd, Applied, CuePhase, Diagnostics, EffectEnd, Healed, HitReport, Missing, Values,
+};
 
 use crate::CombatError;
 

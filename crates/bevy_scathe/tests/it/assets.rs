@@ -8,8 +8,9 @@ use bevy_asset::io::memory::{Dir, MemoryAssetReader};
 use bevy_asset::io::{AssetSourceBuilder, AssetSourceEvent, AssetWatcher};
 use bevy_asset::{AssetApp, AssetPlugin};
 use bevy_scathe::prelude::*;
+use bevy_time::{Time, Virtual};
 
-use crate::game::{FILES, Game, ahead, bare_app};
+use crate::game::{FILES, Game, ahead, assert_near, bare_app};
 
 type Notify = Box<dyn Fn(AssetSourceEvent) + Send + Sync>;
 
@@ -152,11 +153,28 @@ fn removing_a_file_takes_its_records_out_of_the_fight() {
 #[test]
 fn entities_and_actors_still_pair_off_when_an_archetype_is_removed() {
     let (disk, mut game, hero, dummy) = fight();
+    let wall = game.world().spawn((Wall::new(Vec3::new(4.0, 6.0, 0.5)), ahead(2.0))).id();
     let mayfly = game.spawn("t:mayfly", ahead(9.0));
     disk.replace("packs/t/data/archetypes/all.ron", "t:mayfly", "t:gnat");
     verdict(&mut game).unwrap();
     assert_eq!((game.exists(mayfly), game.actors()), (false, 2));
+    assert_eq!(shot(&mut game, hero, dummy), 0.0, "the wall still stands");
+    game.world().despawn(wall);
+    game.frames(1);
     assert_eq!(shot(&mut game, hero, dummy), 10.0);
+}
+
+#[test]
+fn a_dash_goes_on_through_a_reload() {
+    let (disk, mut game, hero, _) = fight();
+    game.combat(|combat| combat.activate(hero, "t:hop", None).unwrap());
+    game.frames(1);
+    game.world().resource_mut::<Time<Virtual>>().pause();
+    disk.replace(ABILITIES, "base: 10", "base: 25");
+    verdict(&mut game).unwrap();
+    game.world().resource_mut::<Time<Virtual>>().unpause();
+    game.frames(8);
+    assert_near(game.position(hero), Vec3::NEG_Z * 2.0);
 }
 
 #[test]
