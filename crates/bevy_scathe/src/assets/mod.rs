@@ -37,7 +37,7 @@ struct Fresh(Result<Vec<Pack>, Diagnostic>);
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Reading;
 
-/// Tells the plugin's own parts of new rules, before the game hears of them.
+/// Tells the default host which rules to go by.
 #[derive(Event)]
 pub(crate) struct RulesChanged(pub Rules);
 
@@ -73,24 +73,26 @@ pub(crate) fn install<H: HostParam>(world: &mut World) {
 
 /// Starts the fight on `rules`, or has it go on under them.
 fn run<H: HostParam>(world: &mut World, rules: Rules) -> Result<RulesLoaded, Diagnostics> {
-    let is_reload = world.contains_resource::<Fight>();
+    let old = world.get_resource::<Fight>().map(|fight| fight.world.rules().clone());
+    let (is_reload, warnings) = (old.is_some(), rules.warnings().clone());
     let mut missing = Vec::new();
-    if is_reload {
+    if let Some(old) = old {
         // What has not gone out yet may name something that the new rules lack.
         exchange::run(world);
-        let swapped = world.run_system_cached_with(swap::<H>, rules.clone());
-        missing = swapped.map_err(cannot_go_on)?.map_err(cannot_go_on)?;
+        // The host goes first, since the world asks it about the new rules.
+        world.trigger(RulesChanged(rules.clone()));
+        let swapped = world.run_system_cached_with(swap::<H>, rules);
+        let swapped = swapped.map_err(cannot_go_on).and_then(|it| it.map_err(cannot_go_on));
+        missing = swapped.inspect_err(|_| world.trigger(RulesChanged(old)))?;
         world.resource_mut::<ActorMap>().retry_refused();
     } else {
-        let seed = world.resource::<Sources>().seed;
-        world
-            .insert_resource(Fight { world: scathe::World::new(&rules, seed), needs_audit: false });
+        let fight = scathe::World::new(&rules, world.resource::<Sources>().seed);
+        world.insert_resource(Fight { world: fight, needs_audit: false });
+        world.trigger(RulesChanged(rules));
+        world.flush();
     }
-    let warnings = rules.warnings().clone();
     warnings.iter().for_each(|warning| log::warn!("{warning}"));
     missing.iter().for_each(|missing| log::warn!("{missing}"));
-    world.trigger(RulesChanged(rules));
-    world.flush();
     // So that whoever hears of the rules finds the entities that waited for them to be actors.
     exchange::run(world);
     Ok(RulesLoaded { is_reload, warnings, missing })

@@ -14,6 +14,7 @@ use bevy_ecs::prelude::*;
 use scathe::arena::Arena;
 use scathe::{ActorId, Host, Pose};
 
+use self::walls::Built;
 use crate::assets::RulesChanged;
 use crate::combat::Fight;
 use crate::exchange::{Exchange, News, Stage};
@@ -23,7 +24,7 @@ use crate::plugin::StepPart;
 #[derive(Resource, Debug)]
 pub struct Bodies {
     arena: Arena,
-    walls: walls::Built,
+    walls: Built,
 }
 
 impl Bodies {
@@ -59,17 +60,10 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn follow_rules(changed: On<RulesChanged>, bodies: Option<ResMut<Bodies>>, mut commands: Commands) {
     let rules = &changed.0;
-    if let Some(mut bodies) = bodies {
-        // A save names content by key, and takes its rigs from the rules that load it.
-        match Arena::load(rules, &bodies.arena.save()) {
-            Ok(arena) => {
-                bodies.arena = arena;
-                return;
-            }
-            Err(error) => log::warn!("bodies start afresh from their transforms: {error}"),
-        }
+    match bodies {
+        Some(mut bodies) => bodies.arena.reload(rules).iter().for_each(|it| log::warn!("{it}")),
+        None => commands.insert_resource(Bodies { arena: Arena::new(rules), walls: Built::new() }),
     }
-    commands.insert_resource(Bodies { arena: Arena::new(rules), walls: walls::Built::new() });
 }
 
 fn serve(mut fight: ResMut<Fight>, mut bodies: ResMut<Bodies>, mut news: ResMut<News>) {
