@@ -18,6 +18,7 @@ mod new;
 mod run;
 mod study;
 mod test;
+mod village;
 mod why;
 
 use std::ffi::OsString;
@@ -45,7 +46,7 @@ struct Arguments {
 enum Command {
     /// Report every fault in packs and their scenarios
     Check(check::Arguments),
-    /// Play a scenario and print its combat log
+    /// Play a scenario and print its combat log or its chronicle
     Run(run::Arguments),
     /// Run every scenario of packs
     Test(test::Arguments),
@@ -63,7 +64,7 @@ enum Command {
     Eval(eval::Arguments),
     /// Show how a stat or a hit in a scenario came to its number
     Explain(explain::Arguments),
-    /// Show what stopped an actor's abilities and procs in a scenario
+    /// Show what stopped an actor's abilities and procs, or why one villager suspects another
     Why(why::Arguments),
     /// Print each item's chance and mean count from a loot table
     Loot(loot::Arguments),
@@ -75,7 +76,7 @@ enum Command {
 
 /// Runs the command on this process's arguments and streams.
 ///
-/// It adds the arena's records to `extensions` itself.
+/// It adds the arena's and the aftermath's records to `extensions` itself.
 pub fn main(extensions: Extensions) -> ExitCode {
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     run(extensions, std::env::args_os(), &mut out, &mut std::io::stderr()).into()
@@ -94,8 +95,10 @@ pub fn run(
         Ok(arguments) => arguments,
         Err(error) => return Console::new(Format::Text, out, err).finish_parsing(&error),
     };
-    let (extensions, mut console) =
-        (&scathe::arena::extend(extensions), Console::new(format, out, err));
+    let (extensions, mut console) = (
+        &scathe::aftermath::extend(scathe::arena::extend(extensions)),
+        Console::new(format, out, err),
+    );
     let outcome = match command {
         Command::Check(arguments) => check::run(&arguments, extensions, &mut console),
         Command::Run(arguments) => run::run(&arguments, extensions, &mut console),

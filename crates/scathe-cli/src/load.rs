@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use scathe::data::{Code, Source, Span, hint};
+use scathe::lab::village::VillageScenario;
 use scathe::lab::{Options, Run, Scenario};
 use scathe::{ActorId, Diagnostic, Diagnostics, Extensions, Pack, Rules, Tick};
 
@@ -36,7 +37,21 @@ pub(crate) struct Checked {
     /// The faults and warnings of its records, and if it does not load, of its scenarios.
     pub faults: Diagnostics,
     /// Each scenario's file. None can be read if the pack does not load.
-    pub scenarios: Vec<(String, Result<Scenario, Diagnostics>)>,
+    pub scenarios: Vec<(String, Result<AnyScenario, Diagnostics>)>,
+}
+
+pub(crate) enum AnyScenario {
+    Fight(Box<Scenario>),
+    Village(Box<VillageScenario>),
+}
+
+impl AnyScenario {
+    fn read(rules: &Rules, source: &Source) -> Result<Self, Diagnostics> {
+        Ok(match VillageScenario::is_in(source) {
+            true => Self::Village(VillageScenario::read(rules, source)?.into()),
+            false => Self::Fight(Scenario::read(rules, source)?.into()),
+        })
+    }
 }
 
 pub(crate) fn checked(folder: &Path, extensions: &Extensions) -> Checked {
@@ -48,12 +63,17 @@ pub(crate) fn checked(folder: &Path, extensions: &Extensions) -> Checked {
     let rules = Rules::from_packs_with(packs.clone(), extensions);
     let read = |source: &Result<Source, Diagnostic>| match (source, &rules) {
         (Err(fault), _) => (fault.span().source().name().to_owned(), Err(fault.clone().into())),
-        (Ok(source), Ok(rules)) => (source.name().to_owned(), Scenario::read(rules, source)),
+        (Ok(source), Ok(rules)) => (source.name().to_owned(), AnyScenario::read(rules, source)),
         (Ok(source), Err(_)) => (source.name().to_owned(), Err(Diagnostics::default())),
     };
     let faults = match &rules {
         Ok(rules) => rules.warnings().clone(),
-        Err(_) => Scenario::faults(packs, extensions, sources.iter().flatten()),
+        Err(_) => {
+            let (villages, fights): (Vec<_>, Vec<_>) =
+                sources.iter().flatten().partition(|source| VillageScenario::is_in(source));
+            let more = VillageScenario::faults(packs.clone(), extensions, villages);
+            Scenario::faults(packs, extensions, fights).into_iter().chain(more).collect()
+        }
     };
     Checked { faults, scenarios: sources.iter().map(read).collect() }
 }
@@ -73,13 +93,26 @@ pub(crate) struct Playing {
 pub(crate) struct Moment {
     /// Play with this seed in place of the scenario's
     #[arg(long, value_name = "N", requires = "scenario")]
-    seed: Option<u64>,
-    /// Stop once the steps of this tick have run [default: the end]
+    pub seed: Option<u64>,
+    /// Stop once the steps of this tick, or in a village this minute, have run [default: the end]
     #[arg(long, value_name = "N", requires = "scenario")]
-    tick: Option<u64>,
+    pub tick: Option<u64>,
 }
 
 impl Playing {
+    /// The scenario, if it is a village's.
+    pub(crate) fn read_village(
+        &self,
+        extensions: &Extensions,
+        console: &mut Console<'_>,
+    ) -> Result<Option<VillageScenario>, Failure> {
+        let (source, folder) = source(&self.scenario)?;
+        if !VillageScenario::is_in(&source) {
+            return Ok(None);
+        }
+        Ok(Some(VillageScenario::read(&rules(&folder, extensions, console)?, &source)?))
+    }
+
     pub(crate) fn read(
         &self,
         extensions: &Extensions,

@@ -6,7 +6,7 @@ use scathe::lab::{Happening, Run};
 use scathe::{Diagnostics, Extensions};
 use serde::Serialize;
 
-use crate::console::{Console, Outcome, Status};
+use crate::console::{Console, Failure, Outcome, Status};
 use crate::load::Playing;
 use crate::study::save;
 
@@ -36,6 +36,12 @@ pub(crate) fn run(
     extensions: &Extensions,
     console: &mut Console<'_>,
 ) -> Outcome {
+    if let Some(village) = arguments.playing.read_village(extensions, console)? {
+        if arguments.html.is_some() {
+            return Err(Failure::Misuse("--html draws a fight, and this is a village".to_owned()));
+        }
+        return crate::village::run(&village, &arguments.playing.moment, arguments.all, console);
+    }
     let scenario = arguments.playing.read(extensions, console)?;
     let run = arguments.playing.moment.play(&scenario);
     let (hash, ticks) = (format!("{:016x}", run.hash()), run.world().tick().0);

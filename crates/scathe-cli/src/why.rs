@@ -2,7 +2,7 @@
 
 use scathe::Extensions;
 
-use crate::console::{Console, Outcome, Status};
+use crate::console::{Console, Failure, Outcome, Status};
 use crate::load::{self, Playing};
 use crate::named;
 
@@ -10,8 +10,10 @@ use crate::named;
 pub(crate) struct Arguments {
     #[command(flatten)]
     playing: Playing,
-    /// The actor, as the log calls it
+    /// The actor, as the log calls it, or a person in a village
     actor: String,
+    /// In a village, the person whom they suspect, fear or resent [default: each]
+    other: Option<String>,
     /// How many of its latest attempts to print
     #[arg(long, value_name = "N", default_value = "32")]
     last: std::num::NonZeroUsize,
@@ -22,6 +24,13 @@ pub(crate) fn run(
     extensions: &Extensions,
     console: &mut Console<'_>,
 ) -> Outcome {
+    let (moment, other) = (&arguments.playing.moment, arguments.other.as_deref());
+    if let Some(village) = arguments.playing.read_village(extensions, console)? {
+        return crate::village::why(&village, moment, (&arguments.actor, other), console);
+    }
+    if other.is_some() {
+        return Err(Failure::Misuse("a second name is only for a village scenario".to_owned()));
+    }
     let scenario = arguments.playing.read(extensions, console)?;
     let run = arguments.playing.moment.reach(&scenario, console)?;
     let (actor, words) = (load::actor(&run, &arguments.actor)?, run.wording());

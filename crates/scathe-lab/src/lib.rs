@@ -27,6 +27,7 @@ mod journal;
 mod report;
 mod run;
 mod scenario;
+pub mod village;
 mod watch;
 
 pub use batch::{Draft, MAX_RUNS, MAX_VARIANTS, Shard, Slice, Study, StudyError, Tallies, Trial};

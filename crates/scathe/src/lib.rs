@@ -21,11 +21,14 @@
 //! |---|---|
 //! | `fs` (default) | Loading packs from folders |
 //! | `arena` | `arena`, a headless host with bodies, walls and animation |
+//! | `aftermath` | `aftermath`: wounds, witnesses, blame and revenge, in game minutes |
 //! | `lab` | `lab`, which plays scenarios on the arena |
 
 #[cfg(all(doctest, feature = "fs"))]
 mod readme;
 
+#[cfg(feature = "aftermath")]
+pub use scathe_aftermath as aftermath;
 #[cfg(feature = "arena")]
 pub use scathe_arena as arena;
 pub use scathe_core::*;

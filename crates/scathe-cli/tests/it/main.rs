@@ -9,3 +9,4 @@ mod new_packs;
 mod running;
 mod shell;
 mod shipped_packs;
+mod village;

@@ -7,4 +7,5 @@ mod log;
 mod reading;
 mod steps;
 mod studies;
+mod village;
 mod yard;

@@ -1,0 +1,35 @@
+//! Talk, which carries a wrong name as readily as a right one.
+
+use super::belief::{Claim, Evidence, believe};
+use crate::state::{Sim, View};
+use crate::{PersonId, hazards};
+
+/// Each of two people passes on one piece of news, and the traps and poisons that they know of.
+pub(crate) fn talk(sim: &mut Sim<'_>, a: PersonId, b: PersonId) {
+    for (teller, hearer) in [(a, b), (b, a)] {
+        if let Some(claim) = news(sim.view(), teller, hearer) {
+            believe(sim, hearer, claim);
+        }
+        hazards::pass_on(sim, teller, hearer);
+    }
+}
+
+/// The gravest recent story that `teller` has and `hearer` would take up.
+fn news(view: View<'_>, teller: PersonId, hearer: PersonId) -> Option<Claim> {
+    let blame = &view.lore.tuning.blame;
+    let fresh = view[teller].beliefs.iter().filter(|it| it.news_until > view.now);
+    let stories = fresh.filter_map(|belief| {
+        // People think better of a friend's word, and worse of a story against a friend.
+        let trust = 1.0 + (view.liking(hearer, teller) - view.liking(hearer, belief.suspect)) / 4.0;
+        let credence = scathe_expr::math::min(blame.credence * trust, 0.95);
+        let strength = belief.strength.at(view.now) * credence;
+        let (incident, suspect) = (belief.incident, belief.suspect);
+        let mut claim = Claim { incident, suspect, strength, evidence: Vec::new() };
+        if strength < blame.doubt || !view.would_accept(hearer, &claim) {
+            return None;
+        }
+        claim.evidence.push(Evidence::Told(teller));
+        Some((view.incidents.get(&incident)?.gravity * strength, claim))
+    });
+    stories.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, claim)| claim)
+}

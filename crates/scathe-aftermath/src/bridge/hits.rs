@@ -1,0 +1,136 @@
+//! From a world's events to harms.
+
+use scathe_core::{
+    ActorId, Cause, EventKind, HitReport, Host, ItemId, ItemUse, MeansUse, Verdict, World,
+};
+use scathe_expr::math;
+
+use crate::hazards::Plot;
+use crate::state::{Sim, View};
+use crate::{Act, PersonId, Via, harm, hazards};
+
+/// A world as those in it see it.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub world: &'a World,
+    pub host: &'a dyn Host,
+}
+
+impl Scene<'_> {
+    /// The person whose actor this is, or who owns it, as they may a pet.
+    fn behind(self, view: View<'_>, actor: ActorId) -> Option<PersonId> {
+        let owner = |&actor: &ActorId| self.world.actor(actor).ok()?.owner();
+        std::iter::successors(Some(actor), owner).find_map(|actor| view.stage.person_of(actor))
+    }
+
+    /// Whether `who` can see `other`, if the host says where both are.
+    fn sees(self, view: View<'_>, who: PersonId, other: PersonId) -> Option<bool> {
+        let eye = |who| Some(self.host.pose(view.stage.actor_of(who)?, 0)?.eye);
+        let (from, to) = (eye(who)?, eye(other)?);
+        Some(
+            from.distance(to) <= view.lore.tuning.bridge.sight && self.host.line_of_sight(from, to),
+        )
+    }
+
+    /// Those who see `who`: by sight where the host has bodies, and otherwise by place.
+    fn witnesses(self, view: View<'_>, who: PersonId) -> Vec<PersonId> {
+        if self.sees(view, who, who).is_none() {
+            return view.onlookers(who).collect();
+        }
+        let others = view.stage.people().filter(|&other| other != who && view[other].is_aware());
+        others.filter(|&other| self.sees(view, other, who) == Some(true)).collect()
+    }
+}
+
+pub(super) fn hear(sim: &mut Sim<'_>, scene: Scene<'_>, event: &scathe_core::Event) {
+    match (&event.kind, event.cause) {
+        (EventKind::Hit(hit), _) => _ = land(sim, scene, hit),
+        (&EventKind::ItemUsed { actor, item, on: ItemUse::Dose(taker), .. }, _) => {
+            _ = dose(sim, scene, (actor, taker), item);
+        }
+        (&EventKind::Spawned { actor, owner: Some(owner), .. }, Cause::Item(item)) => {
+            _ = adopt_trap(sim, scene, (owner, actor), item);
+        }
+        _ => {}
+    }
+}
+
+fn living(view: View<'_>, actor: ActorId) -> Option<PersonId> {
+    view.stage.person_of(actor).filter(|&who| view[who].is_alive())
+}
+
+/// A hit that took health from a person's actor is a harm, as grave as the share that it took.
+fn land(sim: &mut Sim<'_>, scene: Scene<'_>, hit: &HitReport) -> Option<()> {
+    let (view, rules) = (sim.view(), &sim.lore.rules);
+    let victim = living(view, hit.target)
+        .filter(|_| hit.verdict == Verdict::Landed && hit.health_lost > 0.0)?;
+    let body = scene.world.actor(hit.target).ok();
+    let most = body.and_then(|body| body.maximum(body.health_stat()?).ok());
+    // An actor that is gone by now has no maximum to ask for.
+    let whole = sim.lore.tuning.bridge.whole.or(most).unwrap_or(hit.health_lost);
+    let severity = math::clamp(math::finite(hit.health_lost / whole), 0.0, 1.0);
+    let kinds = rules.get(hit.damage_type)?.tags().to_vec();
+    let (by, witnesses) =
+        (hit.by.and_then(|it| scene.behind(view, it)), scene.witnesses(view, victim));
+
+    let trap =
+        view.stage.traps.iter().find(|&(_, &zone)| Some(zone) == hit.through).map(|(&id, _)| id);
+    let report = match trap {
+        Some(trap) => hazards::spring(sim, trap, victim, |act| Act {
+            severity,
+            kinds,
+            ..act.seen_by(witnesses)
+        })?,
+        None => {
+            let is_seen = |doer| {
+                witnesses
+                    .iter()
+                    .chain([&victim])
+                    .any(|&it| scene.sees(view, it, doer) != Some(false))
+            };
+            let means = hit.means.filter(|&means| rules.get(means).is_some());
+            let via = match means.map(|means| rules[means].usage()) {
+                Some(MeansUse::Set) => Via::Trap,
+                _ if by.is_none_or(is_seen) => Via::Blow,
+                _ => Via::Stealth,
+            };
+            let act = Act::new(victim, severity).by(by).by_means(means).via(via).seen_by(witnesses);
+            harm::land(sim, Act { kinds, ..act })
+        }
+    };
+    // Past `kill_at`, the harm has had its chance to kill already.
+    if hit.killed && report.hurt < sim.lore.tuning.body.kill_at {
+        harm::collapse(sim, victim, Some(report.harm.incident));
+    }
+    Some(())
+}
+
+/// A dose of something that does harm is one, whatever its effects in the world.
+fn dose(
+    sim: &mut Sim<'_>,
+    scene: Scene<'_>,
+    (giver, taker): (ActorId, ActorId),
+    item: ItemId,
+) -> Option<()> {
+    let means = sim.lore.means_of(item)?;
+    let severity = Some(sim.lore.rules[means].severity()).filter(|&severity| severity > 0.0)?;
+    let act = Act::new(living(sim.view(), taker)?, severity).by(scene.behind(sim.view(), giver));
+    harm::land(sim, act.by_means(means).via(Via::Dose));
+    Some(())
+}
+
+/// A trap that somebody sets in the world is the aftermath's too, and so outlasts their visit.
+fn adopt_trap(
+    sim: &mut Sim<'_>,
+    scene: Scene<'_>,
+    (setter, zone): (ActorId, ActorId),
+    item: ItemId,
+) -> Option<()> {
+    let (trap, _) = sim.lore.traps.iter().find(|(_, trap)| trap.item == item)?;
+    let by = living(sim.view(), setter)?;
+    sim[by].place.filter(|&place| sim.stage.is_near(place))?;
+    let witnesses = scene.witnesses(sim.view(), by);
+    let id = hazards::set(sim, trap, Plot { by, aimed_at: None, seen_by: Some(&witnesses) });
+    sim.stage.traps.insert(id, zone);
+    Some(())
+}

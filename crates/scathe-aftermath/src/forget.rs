@@ -1,0 +1,45 @@
+//! Clearing out what has faded, so that state does not grow with time.
+//!
+//! What has faded already reads as nothing, so this frees room and decides nothing.
+
+use crate::state::Sim;
+use crate::{Cause, HarmId, PersonId, people};
+
+/// Servings whose poison has lapsed are ordinary food again, wherever they have got to.
+pub(crate) fn stale_poison(sim: &mut Sim<'_>) {
+    let state = &mut *sim.state;
+    let carried = state.people.iter_mut().map(|person| &mut person.goods);
+    for goods in carried.chain(state.places.iter_mut().map(|place| &mut place.goods)) {
+        goods.tainted.retain(|lot| state.hazards.get(&lot.hazard).is_some_and(|it| it.is_live));
+    }
+}
+
+pub(crate) fn what_has_faded(sim: &mut Sim<'_>) {
+    let (now, mut remembered) = (sim.now, Vec::<HarmId>::new());
+    for who in (0..sim.people.len() as u32).map(PersonId) {
+        people::forget_ties(sim, who, |tie| tie.ends() <= now);
+        let person = &mut sim[who];
+        person.ties.iter_mut().filter(|tie| tie.fades() <= now).for_each(|tie| tie.over = None);
+        person.beliefs.retain(|belief| !belief.strength.is_over(now));
+        person.memories.retain(|memory| !memory.importance.is_over(now));
+        person.feared_places.retain(|(_, fear)| !fear.is_over(now));
+
+        remembered.extend(person.ties.iter().filter_map(|tie| tie.over));
+        remembered.extend(person.beliefs.iter().map(|belief| belief.incident));
+        remembered.extend(person.memories.iter().map(|memory| memory.incident));
+        remembered.extend(person.ailments.iter().flat_map(|ailment| &ailment.incidents));
+    }
+    remembered.sort_unstable();
+    let open_for = sim.lore.tuning.law.incident_for.0;
+    sim.incidents.retain(|id, incident| {
+        now.since(incident.latest) <= open_for || remembered.binary_search(id).is_ok()
+    });
+
+    let causes = sim.incidents.values().filter_map(|incident| match incident.first.cause {
+        Cause::Hazard(hazard) => Some(hazard),
+        Cause::Direct | Cause::Fight(_) => None,
+    });
+    let causes: std::collections::BTreeSet<_> = causes.collect();
+    sim.hazards.retain(|id, hazard| hazard.is_live || causes.contains(id));
+    sim.feuds.retain(|_, feud| !feud.is_over(now));
+}

@@ -1,0 +1,138 @@
+//! What people and places have, and which servings of it are poisoned.
+
+use scathe_core::ItemId;
+use serde::{Deserialize, Serialize};
+
+use crate::chance::Dice;
+use crate::{HazardId, PersonId};
+
+/// Poisoned servings.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Tainted {
+    pub hazard: HazardId,
+    /// With none they are in the pot, and are whatever is eaten next.
+    pub food: Option<ItemId>,
+    pub servings: u32,
+    /// Nobody else gets one.
+    pub kept_for: Option<PersonId>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Goods {
+    /// In order of item, with no count of 0.
+    counts: Vec<(ItemId, u32)>,
+    pub tainted: Vec<Tainted>,
+}
+
+impl Goods {
+    pub(crate) fn of(stock: &[(ItemId, u16)]) -> Self {
+        let mut goods = Self::default();
+        stock.iter().for_each(|&(item, count)| goods.add(item, count.into()));
+        goods
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ItemId, u32)> {
+        self.counts.iter().copied()
+    }
+
+    #[inline]
+    pub(crate) fn count(&self, item: ItemId) -> u32 {
+        self.iter().find(|&(own, _)| own == item).map_or(0, |(_, count)| count)
+    }
+
+    pub(crate) fn add(&mut self, item: ItemId, count: u32) {
+        match self.counts.iter_mut().find(|(own, _)| *own == item) {
+            Some((_, own)) => *own = own.saturating_add(count),
+            None if count > 0 => {
+                let at = self.counts.partition_point(|&(own, _)| own < item);
+                self.counts.insert(at, (item, count));
+            }
+            None => {}
+        }
+    }
+
+    /// Puts the counts back in order after a load, since a redirect may have moved an item.
+    pub(crate) fn sort(&mut self) {
+        std::mem::take(&mut self.counts)
+            .into_iter()
+            .for_each(|(item, count)| self.add(item, count));
+    }
+
+    /// Sets a count. Whatever it takes away is clean for as long as any is.
+    pub(crate) fn set(&mut self, item: ItemId, count: u32) {
+        self.counts.retain(|&(own, _)| own != item);
+        self.add(item, count);
+        let mut room = count;
+        self.tainted.retain_mut(|lot| {
+            if lot.food == Some(item) {
+                lot.servings = lot.servings.min(room);
+                room -= lot.servings;
+            }
+            lot.servings > 0
+        });
+    }
+
+    fn tainted_servings(&self, item: ItemId, counts: impl Fn(&Tainted) -> bool) -> u32 {
+        let lots = self.tainted.iter().filter(|lot| lot.food == Some(item) && counts(lot));
+        lots.map(|lot| lot.servings).fold(0, u32::saturating_add)
+    }
+
+    /// How many servings have no poison in them.
+    pub(crate) fn clean(&self, item: ItemId) -> u32 {
+        self.count(item).saturating_sub(self.tainted_servings(item, |_| true))
+    }
+
+    /// How many `taker` can have: all but those that are kept for somebody else.
+    #[inline]
+    pub(crate) fn available(&self, item: ItemId, taker: PersonId) -> u32 {
+        let is_anothers = |lot: &Tainted| lot.kept_for.is_some_and(|it| it != taker);
+        self.count(item).saturating_sub(self.tainted_servings(item, is_anothers))
+    }
+
+    /// Takes one that is [available](Self::available), and gives the poison in it.
+    ///
+    /// One that is kept for `taker` comes first. Otherwise each is as likely as any other.
+    pub(crate) fn take(
+        &mut self,
+        item: ItemId,
+        taker: PersonId,
+        dice: &mut Dice,
+    ) -> Option<Tainted> {
+        let mut drawn = dice.below(self.available(item, taker) as usize) as u32;
+        let lots = || self.tainted.iter().enumerate().filter(|(_, lot)| lot.food == Some(item));
+        let is_drawn = |(_, lot): &(usize, &Tainted)| {
+            let is_this = lot.kept_for.is_none() && drawn < lot.servings;
+            drawn = drawn.saturating_sub(if lot.kept_for.is_none() { lot.servings } else { 0 });
+            is_this
+        };
+        let kept = lots().find(|(_, lot)| lot.kept_for == Some(taker));
+        let lot = kept.or_else(|| lots().find(is_drawn)).map(|(at, _)| at);
+        self.counts.retain_mut(|(own, count)| {
+            *count = count.saturating_sub(u32::from(*own == item));
+            *count > 0
+        });
+        lot.map(|at| self.serve(at))
+    }
+
+    /// Takes a serving of the poison in the pot, if there is any for `eater`.
+    pub(crate) fn ladle(&mut self, eater: PersonId) -> Option<Tainted> {
+        let is_theirs =
+            |lot: &Tainted| lot.food.is_none() && lot.kept_for.is_none_or(|it| it == eater);
+        self.tainted.iter().position(is_theirs).map(|at| self.serve(at))
+    }
+
+    fn serve(&mut self, at: usize) -> Tainted {
+        let lot = self.tainted[at];
+        match lot.servings {
+            0 | 1 => _ = self.tainted.remove(at),
+            _ => self.tainted[at].servings -= 1,
+        }
+        Tainted { servings: 1, ..lot }
+    }
+
+    /// Takes over all of `other`, poison included.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        other.iter().for_each(|(item, count)| self.add(item, count));
+        self.tainted.extend(other.tainted);
+    }
+}

@@ -1,0 +1,138 @@
+//! Going down, getting up and dying.
+
+use crate::chance::Site;
+use crate::courses::Ailment;
+use crate::people::Standing;
+use crate::state::{Sim, View};
+use crate::time::Due;
+use crate::{
+    Dial, EventKind, Feeling, HarmId, PersonId, blame, choosing, fights, harm, people, places,
+};
+
+/// Somebody's hurt has grown: they may go down, and they may die of `incident`.
+pub(crate) fn buckle(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
+    let (body, hurt) = (&sim.lore.tuning.body, sim.view().hurt(who));
+    if hurt >= body.kill_at {
+        collapse(sim, who, incident);
+    } else if hurt >= body.down_at {
+        go_down(sim, who);
+    }
+}
+
+/// Somebody has had more than a body can take: they die as often as lethality says, or go down.
+pub(crate) fn collapse(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
+    if incident.is_some() && is_fated(sim, who, sim.lore.tuning.body.death_chance) {
+        die(sim, who, incident);
+    } else {
+        go_down(sim, who);
+    }
+}
+
+/// A fatal phase has run out. Says whether it killed.
+pub(crate) fn succumb(sim: &mut Sim<'_>, who: PersonId, ailment: &Ailment) -> bool {
+    let incident = ailment.incidents.last().copied();
+    let dies = if incident.is_some() { is_fated(sim, who, 1.0) } else { can_die(sim.view(), who) };
+    if dies {
+        die(sim, who, incident);
+    } else {
+        sim.emit(who, EventKind::PulledThrough { who, course: ailment.course });
+    }
+    dies
+}
+
+fn can_die(view: View<'_>, who: PersonId) -> bool {
+    view[who].is_alive() && (!view[who].is_player || view.lore.tuning.body.players_die)
+}
+
+fn is_fated(sim: &mut Sim<'_>, who: PersonId, chance: f32) -> bool {
+    let chance = chance * sim.view().dial(who, Dial::Lethality);
+    can_die(sim.view(), who) && sim.dice(who, Site::Death).chance(chance)
+}
+
+fn go_down(sim: &mut Sim<'_>, who: PersonId) {
+    if !sim[who].is_alive() || sim[who].is_down() {
+        return;
+    }
+    let lying = sim.lore.tuning.body.down_for.draw(&mut sim.dice(who, Site::Down));
+    let until = sim.now.after(lying);
+    sim.emit(who, EventKind::WentDown { who });
+    stop(sim, who, Standing::Down { until });
+    sim.agenda.add(until, Due::Rising(who));
+}
+
+/// Ends whatever somebody was doing, a fight included.
+fn stop(sim: &mut Sim<'_>, who: PersonId, standing: Standing) {
+    let person = &mut sim[who];
+    (person.pursuit, person.is_asleep) = (None, false);
+    if let Standing::Fighting(fight) = std::mem::replace(&mut person.standing, standing) {
+        fights::end(sim, fight, fights::Ending::Down(who));
+    }
+}
+
+pub(crate) fn rise_if_due(sim: &mut Sim<'_>, who: PersonId) {
+    if sim[who].standing == (Standing::Down { until: sim.now }) {
+        rise(sim, who, None);
+    }
+}
+
+pub(crate) fn rise(sim: &mut Sim<'_>, who: PersonId, helped_by: Option<PersonId>) {
+    sim[who].standing = Standing::Up;
+    sim.emit(who, EventKind::GotUp { who, helped_by });
+    choosing::think_again(sim, who);
+}
+
+/// Somebody dies, of `incident` or of something that was no harm.
+pub(crate) fn die(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
+    incident.into_iter().for_each(|incident| harm::come_to_light(sim, incident));
+    sim.emit(who, EventKind::Died { who, incident });
+    stop(sim, who, Standing::Dead);
+    if let Some(id) = incident
+        && let Some(incident) = sim.incidents.get_mut(&id)
+    {
+        (incident.was_fatal, incident.gravity) = (true, 1.0);
+        blame::judge(sim, id);
+        blame::think_worse_of_it(sim, id);
+    }
+    mourn(sim, who, incident);
+    bequeath(sim, who);
+
+    places::put(sim, who, None);
+    people::forget_ties(sim, who, |_| true);
+    let dead = &mut sim[who];
+    (dead.ailments, dead.beliefs, dead.memories) = Default::default();
+    (dead.feared_places, dead.feelings) = Default::default();
+}
+
+fn mourn(sim: &mut Sim<'_>, dead: PersonId, incident: Option<HarmId>) {
+    for who in sim[dead].known_to.clone() {
+        if sim[who].has_mind() && sim.view().is_fond(who, dead) {
+            let love = sim.view().liking(who, dead);
+            sim.emit(dead, EventKind::Mourned { who, dead });
+            people::feel(sim, who, Feeling::Grief, love);
+            incident.into_iter().for_each(|incident| blame::remember_a_loss(sim, who, incident));
+        }
+    }
+}
+
+/// Goods go to whoever the dead liked best of their household, or else of anybody, or stay put.
+fn bequeath(sim: &mut Sim<'_>, dead: PersonId) {
+    let home = sim[dead].home;
+    home.into_iter().for_each(|home| sim[home].residents.retain(|&who| who != dead));
+    let goods = std::mem::take(&mut sim[dead].goods);
+    if goods.iter().next().is_none() {
+        return;
+    }
+    let view = sim.view();
+    let best = |&a: &PersonId, &b: &PersonId| view.liking(dead, b).total_cmp(&view.liking(dead, a));
+    let kin = home.and_then(|home| view[home].residents.iter().copied().min_by(best));
+    let friends = view[dead].ties.iter().map(|tie| tie.other);
+    let friend = friends.filter(|&it| view[it].is_alive() && view.is_fond(dead, it)).min_by(best);
+    match (kin.or(friend), home.or(sim[dead].place)) {
+        (Some(heir), _) => {
+            sim[heir].goods.absorb(goods);
+            sim.emit(dead, EventKind::Inherited { heir, from: dead });
+        }
+        (None, Some(place)) => sim[place].goods.absorb(goods),
+        (None, None) => sim[dead].goods = goods,
+    }
+}

@@ -1,0 +1,170 @@
+//! How courses run.
+
+use scathe_aftermath::*;
+
+use crate::town::*;
+
+fn with_course(fields: &str) -> (Town, PersonId, PersonId) {
+    let course = format!(r#"(id: "t:ill", {fields})"#);
+    let mut town = Town::new(&rules(&[("courses", &course), ("tags", r#"(id: "t:toil")"#)]), 1);
+    let [ada, bert] = town.cast(["Ada", "Bert"]);
+    (town, ada, bert)
+}
+
+#[test]
+fn one_step_of_480_minutes_equals_480_of_one() {
+    let play = |steps: u32| {
+        let mut town = Town::new(&rules(&[]), 1);
+        let [ada] = town.cast(["Ada"]);
+        town.run(Act::new(ada, 0.5));
+        (0..steps).for_each(|_| town.wait(480 / steps));
+        assert_eq!(town.phase(ada), Some(("stiff", 180)));
+        (town.events(), town.it.hash())
+    };
+    assert_eq!(play(1), play(480));
+}
+
+#[test]
+fn a_phase_lasts_twice_as_long_at_full_severity_and_half_at_none() {
+    for (severity, minutes) in [(0.0, 50), (0.5, 100), (0.75, 141), (1.0, 200)] {
+        let (mut town, ada, _) = with_course(r#"phases: [("ill", 100)]"#);
+        town.afflict(ada, "t:ill", severity);
+        assert_eq!(town.phase(ada), Some(("ill", minutes)));
+    }
+}
+
+#[test]
+fn a_factor_is_twice_as_deep_at_full_severity_and_nothing_at_none() {
+    for (severity, factor) in [(0.0, 1.0), (0.5, 0.5), (1.0, 0.25)] {
+        let (mut town, ada, _) =
+            with_course(r#"phases: [(name: "ill", lasts: 9, factors: {"t:toil": 0.5})]"#);
+        town.afflict(ada, "t:ill", severity);
+        assert_near(town.of(ada).factor(town.id("t:toil")), factor);
+    }
+}
+
+#[test]
+fn a_course_can_say_its_own_scaling() {
+    let (mut town, ada, _) =
+        with_course(r#"severity: (at: 0.25, stretch: 3), phases: [("ill", 100)]"#);
+    town.afflict(ada, "t:ill", 0.75);
+    assert_eq!(town.phase(ada), Some(("ill", 300)));
+}
+
+#[test]
+fn a_second_helping_is_ignored_extends_restarts_or_worsens() {
+    let cases = [
+        ("Ignore", ("late", 70), 0.5),
+        ("Extend", ("late", 170), 0.5),
+        ("Restart", ("early", 10), 0.5),
+        ("Worsen", ("late", 170), 1.0),
+    ];
+    for (again, phase, severity) in cases {
+        let (mut town, ada, _) =
+            with_course(&format!(r#"again: {again}, phases: [("early", 10), ("late", 100)]"#));
+        town.afflict(ada, "t:ill", 0.5);
+        town.wait(40);
+        town.afflict(ada, "t:ill", 0.5);
+        assert_eq!((town.phase(ada), town.of(ada).hurt()), (Some(phase), severity), "{again}");
+    }
+}
+
+#[test]
+fn a_length_is_drawn_from_all_of_its_range() {
+    let rules = rules(&[("courses", r#"(id: "t:ill", phases: [("ill", (3, 6))])"#)]);
+    let length = |seed| {
+        let mut town = Town::new(&rules, seed);
+        let [ada] = town.cast(["Ada"]);
+        town.afflict(ada, "t:ill", 0.5);
+        town.phase(ada).unwrap().1
+    };
+    assert_eq!((0..60).map(length).collect::<std::collections::BTreeSet<_>>(), [3, 4, 5, 6].into());
+}
+
+#[test]
+fn a_tended_cut_heals_sooner_and_an_untended_one_festers() {
+    let cut = r#"phases: [(name: "open", lasts: 100, next: [To("closing", "v.tended > 0")]),
+        (name: "festering", lasts: 500, next: [End()]), ("closing", 500)]"#;
+    let (mut town, ada, bert) = with_course(cut);
+    let [cole] = town.cast(["Cole"]);
+    [ada, bert].into_iter().for_each(|who| town.afflict(who, "t:ill", 0.5));
+    town.run(Doing::new(cole, Deed::Tend).to(ada));
+    // Middling skill tends at 0.7, which saves 0.7 of three tenths.
+    assert_eq!(town.phase(ada), Some(("open", 79)));
+    assert_eq!(town.it.can(&Doing::new(cole, Deed::Tend).to(ada)), Err(Refusal::NothingToDo));
+    town.wait(100);
+    assert_eq!(
+        [town.phase(ada), town.phase(bert)],
+        [Some(("closing", 479)), Some(("festering", 500))]
+    );
+    town.wait(500);
+    assert_eq!(town.phase(bert), None);
+}
+
+#[test]
+fn a_course_starts_in_the_band_that_its_severity_says() {
+    let bands = r#"severity: (stretch: 1), phases: [(name: "drunk", lasts: 9, when: "v.severity > 0.6"), ("merry", 9)]"#;
+    let (mut town, ada, bert) = with_course(bands);
+    town.afflict(ada, "t:ill", 0.7);
+    town.afflict(bert, "t:ill", 0.3);
+    assert_eq!([town.phase(ada), town.phase(bert)], [Some(("drunk", 9)), Some(("merry", 9))]);
+}
+
+#[test]
+fn a_quiet_phase_is_not_felt_but_its_factors_work() {
+    let (mut town, ada, _) = with_course(
+        r#"phases: [(name: "brewing", lasts: 30, quiet: true, factors: {"t:toil": 0.5}), ("ill", 9)]"#,
+    );
+    town.afflict(ada, "t:ill", 0.5);
+    assert_eq!(town.ask("q.under('Ada', 't:ill') + q.hurt('Ada') + q.feels('Ada', 'pain')"), 0.0);
+    assert_eq!(town.of(ada).factor(town.id("t:toil")), 0.5);
+    town.wait(30);
+    assert_eq!(town.ask("q.under('Ada', 't:ill') + q.feels('Ada', 'pain')"), 1.5);
+}
+
+#[test]
+fn a_dose_shows_in_the_phase_that_tells_and_not_when_it_is_first_felt() {
+    let patch = r#"(id: "t:poisoned", phases: Add([(name: "telltale", lasts: 9, tells: true)]))"#;
+    let mut town = Town::new(&rules(&[("courses.update", patch)]), 1);
+    let [ada, bert] = town.cast(["Ada", "Bert"]);
+    town.run(Doing::new(ada, town.bane(1)).to(bert).seen_by([]));
+    town.eat(bert).unwrap();
+    town.wait(329);
+    assert_eq!((town.of(bert).hurt(), town.of(bert).memories().count()), (0.5, 0));
+    town.wait(1);
+    assert_eq!(town.of(bert).memories().count(), 1);
+}
+
+#[test]
+fn a_fatal_phase_kills_the_ill_and_the_wounded_only_as_lethality_says() {
+    let fatal =
+        r#"(id: "t:rot", phases: [(name: "fever", lasts: 10, dies: true), ("spared", 900)])"#;
+    let rules = rules(&[("courses", fatal), ("wounds", r#"(id: "t:rot", course: "t:rot")"#)]);
+    let dead = |lethality, is_harm| {
+        of_200(&rules, |town| {
+            let [ada] = town.cast(["Ada"]);
+            town.dial(Dial::Lethality, lethality);
+            if is_harm {
+                drop(town.run(Act::new(ada, 0.5)))
+            } else {
+                town.afflict(ada, "t:rot", 0.5)
+            }
+            town.wait(10);
+            assert_eq!(town.of(ada).is_alive(), town.phase(ada) == Some(("spared", 900)));
+            !town.of(ada).is_alive()
+        })
+    };
+    assert_eq!([dead(0.0, false), dead(0.0, true), dead(1.0, true)], [200, 0, 200]);
+    assert!((30..70).contains(&dead(0.25, true)));
+}
+
+#[test]
+fn the_healing_dials_of_the_world_and_the_person_multiply() {
+    let mut town = Town::new(&rules(&[]), 1);
+    let ada = town.admit(NewPerson::new("Ada").with_dial(Dial::Healing, 3.0));
+    town.dial(Dial::Healing, 2.0);
+    town.run(Act::new(ada, 0.5));
+    assert_eq!(town.phase(ada), Some(("sore", 10)));
+    town.run(Command::Cure { who: ada, course: None });
+    assert_eq!(town.phase(ada), None);
+}

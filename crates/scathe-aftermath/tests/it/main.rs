@@ -1,0 +1,12 @@
+//! The aftermath's rules, tested through its public interface.
+
+mod blame;
+mod bridge;
+mod choosing;
+mod content_faults;
+mod courses;
+mod fights;
+mod harm;
+mod hazards;
+mod promises;
+mod town;

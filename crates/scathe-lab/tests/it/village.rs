@@ -1,0 +1,147 @@
+//! Village scenarios, and what the example village does over many seeds.
+
+use scathe_aftermath::{Dial, EventKind, Intent, Minute, Via};
+use scathe_core::data::Source;
+use scathe_core::{Diagnostics, Extensions, Pack, Rules};
+use scathe_lab::village::{Detail, VillageOptions, VillageRun, VillageScenario};
+
+macro_rules! shipped {
+    ($path:literal) => {
+        include_str!(concat!("../../../../packs/village/scenarios/", $path))
+    };
+}
+
+fn read(text: &str) -> Result<VillageScenario, Diagnostics> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../packs/village");
+    let packs = [Pack::read(folder).unwrap()];
+    let rules = Rules::from_packs_with(packs, &scathe_aftermath::extend(Extensions::new()));
+    VillageScenario::read(&rules.unwrap(), &Source::new("tale.ron", text))
+}
+
+fn thornby(script: &str) -> Result<VillageScenario, Diagnostics> {
+    read(&format!(
+        r#"VillageScenario(village: "village:thornby", start: "12:00", script: [{script}])"#
+    ))
+}
+
+fn on_200_seeds(scenario: &VillageScenario, options: VillageOptions) -> Vec<VillageRun> {
+    let runs: Vec<_> = (0..200).map(|seed| scenario.run_with(options.clone().seed(seed))).collect();
+    runs.iter().for_each(|run| assert!(run.passed(), "{}", run.diagnostics()));
+    runs
+}
+
+fn total(runs: &[VillageRun], name: &str) -> u64 {
+    runs.iter().map(|run| run.totals().get(name).unwrap()).sum()
+}
+
+/// Three people with every reason and means to hurt two others, left alone for two days.
+fn powder_keg() -> VillageScenario {
+    let script = r#"
+        Move(["Bram", "Hob", "Sib", "Wat", "Tam"], "the green"),
+        Do("Bram", Harm(0.45, ["core:damage.cut"]), "Sib"), Do("Hob", Harm(0.45, ["core:damage.cut"]), "Wat"),
+        Do("Bram", Harm(0.45, ["core:damage.cut"]), "Tam"), Cure("Sib"), Cure("Wat"), Cure("Tam"),
+        SetGoods("Sib", "village:nightshade", 2), SetGoods("Wat", "village:snare", 2),
+        Do("Odo", Harm(1, ["core:damage.impact"])), Wait("2d")"#;
+    thornby(script).unwrap()
+}
+
+#[test]
+fn nobody_dies_at_lethality_0_however_violent_things_get() {
+    let options = || VillageOptions::new().dial(Dial::Violence, 50.0);
+    let scenario = powder_keg();
+    let safe = on_200_seeds(&scenario, options());
+    assert!(
+        total(&safe, "downs") >= 200 && total(&safe, "doses") > 10 && total(&safe, "fights") > 50
+    );
+    assert_eq!(total(&safe, "deaths"), 0);
+    let deadly =
+        (0..20).map(|seed| scenario.run_with(options().dial(Dial::Lethality, 1.0).seed(seed)));
+    assert!(total(&deadly.collect::<Vec<_>>(), "deaths") > 0);
+}
+
+#[test]
+fn nobody_chooses_harm_at_violence_0_however_much_they_want_revenge() {
+    let options = VillageOptions::new().dial(Dial::Violence, 0.0).dial(Dial::Vengeance, 50.0);
+    let runs = on_200_seeds(&powder_keg(), options);
+    assert_eq!(["fights", "traps_set", "poisonings"].map(|name| total(&runs, name)), [0; 3]);
+    for event in runs.iter().flat_map(VillageRun::events).filter(|event| event.at > Minute(12 * 60))
+    {
+        if let EventKind::Harmed(harm) = &event.kind {
+            assert!(matches!(harm.intent, Intent::Careless | Intent::Accident), "{harm:?}");
+        }
+    }
+}
+
+#[test]
+fn a_grudge_follows_each_meant_blow_and_none_follows_defence() {
+    let options = VillageOptions::new().until(Minute(19 * 60 + 30));
+    let (mut struck, mut defended) = (0, 0);
+    for run in on_200_seeds(&read(shipped!("brawl.ron")).unwrap(), options) {
+        for event in run.events() {
+            let EventKind::Harmed(harm) = &event.kind else { continue };
+            let Some(by) = harm.by.filter(|_| harm.via == Via::Blow) else { continue };
+            let regard = run.aftermath().person(harm.victim).unwrap().regard(by);
+            let (is_meant, is_defence) =
+                (harm.intent == Intent::Meant, harm.intent == Intent::Defence);
+            assert!(!is_meant || regard.grudge > 0.0, "{harm:?}");
+            assert!(!is_defence || regard.over != Some(harm.incident), "{harm:?}");
+            (struck, defended) = (struck + u32::from(is_meant), defended + u32::from(is_defence));
+        }
+    }
+    assert!(struck > 200 && defended > 200);
+}
+
+#[test]
+fn the_poisoner_is_suspected_sometimes_and_not_always_and_sometimes_an_innocent_is() {
+    let options = VillageOptions::new().until(Minute(21 * 60));
+    let runs = on_200_seeds(&read(shipped!("stew.ron")).unwrap(), options);
+    let victim_blames = |is_right| {
+        let does = |run: &&VillageRun| {
+            let poisoning =
+                |it: &scathe_lab::village::Suspicion| it.of.starts_with("poisoned Bram");
+            run.suspicions()
+                .iter()
+                .any(|it| it.who == "Bram" && poisoning(it) && it.is_right == is_right)
+        };
+        runs.iter().filter(does).count()
+    };
+    let (rightly, wrongly) = (victim_blames(true), victim_blames(false));
+    assert!((20..180).contains(&rightly) && (20..180).contains(&wrongly), "{rightly} {wrongly}");
+}
+
+#[test]
+fn a_wrong_name_is_reported_wherever_a_script_uses_it() {
+    let faults = thornby(
+        r#"Move(["Tma"], "the Plow"), Expect("q.at('Brma', 'the Plough')"), Expect("q.hurt('this')")"#,
+    );
+    let faults = faults.unwrap_err();
+    let found: Vec<_> = faults.iter().map(|it| it.message()).collect();
+    let wanted = [
+        "no person is called `Tma`",
+        "no place is called `the Plow`",
+        "no person is called `Brma`",
+    ];
+    assert_eq!(found, [&wanted[..], &["a formula in a scenario cannot read this"]].concat());
+    assert_eq!(thornby(r#"Wait("7301d")"#).unwrap_err()[0].code().name(), "limit");
+}
+
+#[test]
+fn each_kind_of_expectation_can_fail_and_a_refusal_is_only_told() {
+    let script = r#"
+        Expect("q.trait('Bram', 'might') < 0.5"), WaitUntil("q.down('Tam')", 3),
+        ExpectRefused(Kill("Odo")), ExpectRefused(Kill("Odo"), Apart), ExpectRefused(Kill("Odo"), Dead),
+        Do("Odo", Tend)"#;
+    let run = thornby(script).unwrap().run();
+    let faults = run.diagnostics();
+    let wanted = [
+        "on day 1, 12:00, 0.8 < 0.5 does not hold",
+        "on day 1, 12:03, this does not hold",
+        "on day 1, 12:03, this was not refused",
+        "on day 1, 12:03, this was refused with `Dead`",
+    ];
+    assert_eq!(faults.iter().map(|it| it.message()).collect::<Vec<_>>(), wanted);
+    assert_eq!(
+        run.chronicle(Detail::Story).pop().unwrap().text,
+        "(Line 4 was refused: somebody is dead.)"
+    );
+}
