@@ -33,6 +33,7 @@ mod error;
 mod geometry;
 mod host;
 mod motion;
+mod remote;
 mod rigs;
 mod save;
 mod serve;

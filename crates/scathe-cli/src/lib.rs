@@ -14,6 +14,7 @@ mod import;
 mod load;
 mod loot;
 mod named;
+mod network;
 mod new;
 mod run;
 mod study;
@@ -70,6 +71,10 @@ enum Command {
     Loot(loot::Arguments),
     /// Turn another game's content into a pack
     Import(import::Arguments),
+    /// Run a scenario's world as a dedicated server
+    Serve(network::serve::Arguments),
+    /// Join a server and fight
+    Bot(network::bot::Arguments),
     /// Write a small pack to start from
     New(new::Arguments),
 }
@@ -113,6 +118,8 @@ pub fn run(
         Command::Why(arguments) => why::run(&arguments, extensions, &mut console),
         Command::Loot(arguments) => loot::run(&arguments, extensions, &mut console),
         Command::Import(arguments) => import::run(&arguments, &mut console),
+        Command::Serve(arguments) => network::serve::run(&arguments, extensions, &mut console),
+        Command::Bot(arguments) => network::bot::run(&arguments, extensions, &mut console),
         Command::New(arguments) => new::run(&arguments, &mut console),
     };
     console.finish(outcome)

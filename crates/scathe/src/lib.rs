@@ -23,6 +23,8 @@
 //! | `arena` | `arena`, a headless host with bodies, walls and animation |
 //! | `aftermath` | `aftermath`: wounds, witnesses, blame and revenge, in game minutes |
 //! | `lab` | `lab`, which plays scenarios on the arena |
+//! | `net` | `net`, a server and clients that predict, which also builds for a browser |
+//! | `udp` | `net::udp`, their sockets |
 
 #[cfg(all(doctest, feature = "fs"))]
 mod readme;
@@ -34,3 +36,5 @@ pub use scathe_arena as arena;
 pub use scathe_core::*;
 #[cfg(feature = "lab")]
 pub use scathe_lab as lab;
+#[cfg(feature = "net")]
+pub use scathe_net as net;

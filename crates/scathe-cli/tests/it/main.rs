@@ -5,6 +5,7 @@ mod checking;
 mod inspecting;
 mod loot;
 mod manual;
+mod multiplayer;
 mod new_packs;
 mod running;
 mod shell;

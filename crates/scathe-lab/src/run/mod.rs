@@ -5,6 +5,7 @@ mod commands;
 mod expect;
 mod fighters;
 mod hud;
+mod live;
 mod matching;
 mod recording;
 mod resolving;

@@ -1,0 +1,110 @@
+//! What crosses a network: one body, and the walls.
+
+use scathe_core::{ActorId, LoadError, Vec3, World};
+
+use crate::animation::Animation;
+use crate::arena::within_extent;
+use crate::bodies::{Body, Stance};
+use crate::motion::Motion;
+use crate::walls::Walls;
+use crate::{Arena, ArenaError, TOP_SPEED};
+
+impl Arena {
+    /// Appends all that another arena needs to move a body as this one will, if the actor has one.
+    pub fn export_body(&self, actor: ActorId, bytes: &mut Vec<u8>) {
+        if let Some((body, _)) = self.body(actor) {
+            // Who pushed it matters only to whoever deals damage, and may be a secret.
+            let mut motion = body.motion;
+            motion.pusher = None;
+            append(&(body.stance, motion, &body.animation), bytes);
+        }
+    }
+
+    /// Gives an actor the body that [`Arena::export_body`] wrote, in place of any that it has.
+    ///
+    /// # Errors
+    /// If the bytes are not a body that [`Arena::add_body`] would give this actor.
+    pub fn import_body(
+        &mut self,
+        world: &World,
+        actor: ActorId,
+        bytes: &[u8],
+    ) -> Result<(), LoadError> {
+        let (stance, motion, animation): (Stance, Motion, Animation) =
+            postcard::from_bytes(bytes).map_err(|_| LoadError::Damaged)?;
+        let dash = motion.dash.map(|dash| dash.velocity);
+        let turn = motion.turn.map(|turn| turn.to * turn.degrees_a_second.signum());
+        let vectors = [stance.aim, motion.walk, motion.momentum, motion.velocity, motion.travel];
+        if !vectors.into_iter().chain(dash).chain(turn).all(is_bounded) {
+            return Err(LoadError::Damaged);
+        }
+        let body =
+            self.put_body(world, actor, stance.feet, stance.aim).map_err(|_| LoadError::Damaged)?;
+        (body.stance, body.motion, body.animation) = (stance, motion, animation);
+        Ok(())
+    }
+
+    /// Stands a body still at a place, and adds it first if the actor has none.
+    ///
+    /// # Errors
+    /// As [`Arena::add_body`].
+    pub fn show_body(
+        &mut self,
+        world: &World,
+        actor: ActorId,
+        at: Vec3,
+        aim: Vec3,
+    ) -> Result<(), ArenaError> {
+        self.put_body(world, actor, at, aim).map(|body| body.motion = Motion::default())
+    }
+
+    /// Appends all the walls.
+    pub fn export_walls(&self, bytes: &mut Vec<u8>) {
+        append(&self.state.walls, bytes);
+    }
+
+    /// Takes the walls that [`Arena::export_walls`] wrote, in place of its own.
+    ///
+    /// # Errors
+    /// If the bytes are not walls.
+    pub fn import_walls(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
+        let mut walls: Walls = postcard::from_bytes(bytes).map_err(|_| LoadError::Damaged)?;
+        let is_sound = walls.slots().filter_map(|slot| walls.at(slot)).all(|wall| {
+            let size = wall.block.max - wall.block.min;
+            [wall.block.min, wall.block.max].into_iter().all(within_extent)
+                && [size.x, size.y, size.z].iter().all(|&side| side > 0.0)
+                && is_bounded(wall.velocity)
+        });
+        if !is_sound {
+            return Err(LoadError::Damaged);
+        }
+        walls.reindex();
+        self.state.walls = walls;
+        Ok(())
+    }
+
+    fn put_body(
+        &mut self,
+        world: &World,
+        actor: ActorId,
+        at: Vec3,
+        aim: Vec3,
+    ) -> Result<&mut Body, ArenaError> {
+        if self.body(actor).is_some() {
+            self.teleport(actor, at)?;
+            self.aim(actor, aim.normalized().unwrap_or(Vec3::FORWARD))?;
+        } else {
+            self.add_body(world, actor, at, aim)?;
+        }
+        self.state.bodies.get_mut(actor).ok_or(ArenaError::NoBody)
+    }
+}
+
+/// A body that dashes, is thrown and falls at once goes faster than any one of those.
+fn is_bounded(velocity: Vec3) -> bool {
+    velocity.length() <= 4.0 * TOP_SPEED
+}
+
+fn append(value: &impl serde::Serialize, bytes: &mut Vec<u8>) {
+    postcard::to_io(value, bytes).expect("bodies and walls are plain numbers");
+}

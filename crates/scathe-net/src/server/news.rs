@@ -1,0 +1,214 @@
+//! What happened in a tick, and which of it each player may hear.
+
+use std::collections::BTreeSet;
+
+use scathe_core::{
+    ActorId, Credit, Cue, CuePhase, Event, EventKind, PlayerId, Request, RequestKind, Rules, Tick,
+    World,
+};
+
+use super::peer::Scene;
+use super::replication::Replication;
+use crate::Stage;
+use crate::wire::{self, Item, SCENERY_BYTES, patch};
+
+#[derive(Default)]
+pub(super) struct Gazette {
+    pub events: Vec<Event>,
+    pub requests: Vec<Request>,
+    /// The starts of the cues that are playing, for whoever joins or comes near, each with a number.
+    lasting: Vec<(u64, Event)>,
+    started: u64,
+    /// For each event that starts or stops one of those, its number.
+    numbers: Vec<Option<u64>>,
+    pub scenery: Vec<u8>,
+    /// What that was a tick ago.
+    old_scenery: Vec<u8>,
+    pub scenery_patch: Option<Vec<u8>>,
+}
+
+impl Gazette {
+    pub(super) fn gather(&mut self, world: &mut World, stage: &impl Stage) {
+        world.take_events(&mut self.events);
+        self.numbers.clear();
+        for event in &self.events {
+            self.numbers.push(match &event.kind {
+                EventKind::Cue { phase: CuePhase::Start, .. } => {
+                    self.started += 1;
+                    self.lasting.push((self.started, event.clone()));
+                    Some(self.started)
+                }
+                EventKind::Cue { phase: CuePhase::Stop, cue, .. } => {
+                    let at = self.lasting.iter().position(|(_, start)| is_start_of(start, cue));
+                    at.map(|at| self.lasting.remove(at).0)
+                }
+                _ => None,
+            });
+        }
+        let is_placed = |cue: &Cue| cue.on.or(cue.by).is_none_or(|it| world.actor(it).is_ok());
+        self.lasting.retain(|(_, start)| cue_of(start).is_some_and(is_placed));
+
+        std::mem::swap(&mut self.scenery, &mut self.old_scenery);
+        self.scenery.clear();
+        stage.export_scenery(&mut self.scenery);
+        // A client refuses one byte too many, and says so, which is better than half a level.
+        self.scenery.truncate(SCENERY_BYTES + 1);
+        self.scenery_patch =
+            (self.scenery != self.old_scenery).then(|| self.scenery_since(&self.old_scenery));
+    }
+
+    pub(super) fn scenery_since(&self, old: &[u8]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        patch::write(&mut bytes, old, &self.scenery);
+        bytes
+    }
+
+    /// Keeps the lasting cues that new rules still have, under their new ids.
+    pub(super) fn translate(&mut self, old: &Rules, new: &Rules) {
+        self.lasting.retain_mut(|(_, start)| {
+            let bytes = old.by_name(|| wire::spelt(start));
+            new.by_name(|| wire::take(&mut &bytes[..])).map(|event| *start = event).is_some()
+        });
+    }
+}
+
+fn cue_of(event: &Event) -> Option<&Cue> {
+    if let EventKind::Cue { cue, .. } = &event.kind { Some(cue) } else { None }
+}
+
+/// A cue on an actor may have outlived whoever caused it.
+fn is_start_of(start: &Event, stop: &Cue) -> bool {
+    cue_of(start).is_some_and(|start| {
+        (start.cue, start.on) == (stop.cue, stop.on) && (start.by == stop.by || stop.by.is_none())
+    })
+}
+
+/// One player, as they hear one tick's news.
+pub(super) struct Listener<'a> {
+    pub scene: &'a Scene<'a>,
+    pub player: PlayerId,
+    /// As the last tick left it, which is what tells whether they knew of an actor that is now gone.
+    pub sight: &'a Replication,
+}
+
+impl Listener<'_> {
+    /// Appends what they may hear. `playing` holds the numbers of the lasting cues that they have.
+    pub(super) fn write(&self, playing: &mut BTreeSet<u64>, out: &mut Vec<u8>) {
+        let gazette = self.scene.gazette;
+        for (event, number) in gazette.events.iter().zip(&gazette.numbers) {
+            let is_told = match (&event.kind, number) {
+                // A stop goes to whoever had the start, wherever they are by now.
+                (EventKind::Cue { phase: CuePhase::Stop, .. }, Some(number)) => {
+                    playing.remove(number)
+                }
+                (kind, number) => self.hears(kind) && number.is_none_or(|it| playing.insert(it)),
+            };
+            if is_told {
+                self.put(event, out);
+            }
+        }
+        for (number, start) in &gazette.lasting {
+            if !playing.contains(number) && self.hears(&start.kind) {
+                playing.insert(*number);
+                self.put(start, out);
+            }
+        }
+        playing.retain(|it| gazette.lasting.binary_search_by_key(it, |lasting| lasting.0).is_ok());
+        for request in gazette.requests.iter().filter(|request| self.is_shown(&request.kind)) {
+            wire::put(out, &Item::Request(request.clone()));
+        }
+    }
+
+    fn put(&self, event: &Event, out: &mut Vec<u8>) {
+        let mut event = event.clone();
+        event.tick = Tick(self.scene.world.tick().since(event.tick).into());
+        let doer = match &mut event.kind {
+            EventKind::Cue { cue, .. } => {
+                // Only whoever may have predicted it needs to know it again.
+                cue.beat.take_if(|_| cue.by != self.scene.world.actor_of(self.player));
+                &mut cue.by
+            }
+            EventKind::Hit(hit) => &mut hit.by,
+            EventKind::Healed(heal) => &mut heal.by,
+            EventKind::Died { by, .. } | EventKind::EffectApplied { by, .. } => by,
+            _ => &mut None,
+        };
+        doer.take_if(|&mut actor| !self.may_know(actor));
+        wire::put(out, &Item::Event(event));
+    }
+
+    /// What is not named here is not sent: it is state, which records carry, or the server's own business.
+    fn hears(&self, kind: &EventKind) -> bool {
+        use EventKind::*;
+        let Scene { world, host, .. } = *self.scene;
+        match *kind {
+            Cue { ref cue, .. } => {
+                // Whoever is `by` a cue at a point does not give it away.
+                let anchor = cue.on.or(cue.by.filter(|_| cue.point.is_none()));
+                world.reaches(cue, self.player, host) && anchor.is_none_or(|it| self.may_know(it))
+            }
+            Hit(ref hit) => self.answers_for(hit.target) || self.struck(hit.by, hit.target),
+            Healed(ref heal) => self.answers_for(heal.target) || self.struck(heal.by, heal.target),
+            EffectApplied { actor, by, .. } => self.answers_for(actor) || self.struck(by, actor),
+            Died { actor, .. }
+            | Revived { actor, .. }
+            | MoveTurned { actor, .. }
+            | Telegraphed { actor, .. }
+            | Traced { actor, .. }
+            | ZoneTurned { actor, .. }
+            | Dropped { actor, .. }
+            | PickedUp { drop: actor, .. } => self.sees(actor),
+            ResourceChanged { actor, .. }
+            | EffectChanged { actor, .. }
+            | EffectShed { actor, .. }
+            | EffectEnded { actor, .. }
+            | AbilityStarted { actor, .. }
+            | AbilityEnded { actor, .. }
+            | ProcFired { actor, .. }
+            | Equipped { actor, .. }
+            | Unequipped { actor, .. }
+            | ItemBroke { actor, .. }
+            | ItemResourceChanged { actor, .. }
+            | ClockAdvanced { actor, .. }
+            | ItemUsed { actor, .. }
+            | Raised { actor, .. }
+            | Opened { by: actor, .. } => world.actor_of(self.player) == Some(actor),
+            _ => false,
+        }
+    }
+
+    fn is_shown(&self, request: &RequestKind) -> bool {
+        use RequestKind::*;
+        match *request {
+            Play { actor, .. } | StopPlay { actor, .. } | HitStop { actor, .. } => self.sees(actor),
+            _ => false,
+        }
+    }
+
+    fn answers_for(&self, actor: ActorId) -> bool {
+        let found = self.scene.world.actor(actor);
+        found.map_or_else(
+            |_| self.sight.was_own(actor),
+            |it| it.credit() == Credit::Player(self.player),
+        )
+    }
+
+    fn struck(&self, by: Option<ActorId>, target: ActorId) -> bool {
+        by.is_some_and(|by| self.answers_for(by)) && self.may_know(target)
+    }
+
+    /// Whether it is no secret from them, however far away it is.
+    fn may_know(&self, actor: ActorId) -> bool {
+        let Scene { world, host, .. } = *self.scene;
+        match world.actor(actor) {
+            Ok(_) => world.is_visible(actor, Credit::Player(self.player), host),
+            Err(_) => self.sight.had(actor),
+        }
+    }
+
+    fn sees(&self, actor: ActorId) -> bool {
+        let ends = self.scene.position_of(self.player).zip(self.scene.position(actor));
+        ends.is_none_or(|(eye, at)| eye.distance(at) <= self.scene.limits.view_distance)
+            && self.may_know(actor)
+    }
+}
