@@ -17,7 +17,7 @@ pub struct Draft {
     scenario: Source,
 }
 
-/// A declaration or a patch of a record, or one of the scenario's actors.
+/// A declaration or a patch of a record, the scenario, or one of its actors.
 struct Owner {
     key: String,
     /// The registry's folder, or `actors`.
@@ -45,9 +45,9 @@ impl Draft {
 
     /// Writes `value` at a path such as `duel:boar#stats.core:max_health`.
     ///
-    /// Before the `#` is a record's key or an actor's name. After it are fields, map keys and
-    /// places in lists, of which the last few are enough if only one value ends so. What is not
-    /// written yet is added. `value` is RON, but text needs no quotes.
+    /// Before the `#` is a record's key, an actor's name or `scenario`. After it are fields, map
+    /// keys and places in lists, of which the last few are enough if only one value ends so. What
+    /// is not written yet is added. `value` is RON, but text needs no quotes.
     ///
     /// # Errors
     /// If the path is malformed, or names no record or several values.
@@ -107,8 +107,14 @@ impl Draft {
                 }
             }
         }
-        if let Ok(Some(Node { value: Value::Record(_, fields), .. })) = parse(&self.scenario) {
-            fields.iter().for_each(|field| add(&field.value, "name", &field.name.text, None));
+        if let Ok(Some(node)) = parse(&self.scenario) {
+            node.field("actors").inspect(|actors| add(actors, "name", "actors", None));
+            owners.push(Owner {
+                key: "scenario".into(),
+                registry: "scenarios".into(),
+                file: None,
+                node,
+            });
         }
         owners
     }

@@ -13,7 +13,7 @@ pub(super) fn figure(value: f64, unit: Unit) -> String {
         100.0.. => format!("{value:.1}"),
         1.0.. if unit.is_percentage() => format!("{value:.1}"),
         0.1.. => format!("{value:.2}"),
-        _ => significant(value, 2),
+        _ => two_digits(value),
     };
     digits + suffix
 }
@@ -26,13 +26,13 @@ pub(super) fn signed(value: f64, unit: Unit) -> String {
 /// With no more digits than it needs, as a bound or a mark on an axis is written.
 pub(super) fn short(value: f64, unit: Unit) -> String {
     let (value, suffix) = in_unit(value, unit);
-    significant(value, 6) + suffix
+    plain(format!("{value:.5e}").parse().unwrap_or(value) + 0.0) + suffix
 }
 
 /// How far its interval reaches, such as `±1.2`, or nothing if it does not.
 pub(super) fn margin(estimate: &Estimate, unit: Unit) -> String {
     let margin = estimate.margin().filter(|&margin| margin > 0.0);
-    margin.map(|it| format!("±{}", significant(in_unit(it, unit).0, 2))).unwrap_or_default()
+    margin.map(|it| format!("±{}", two_digits(in_unit(it, unit).0))).unwrap_or_default()
 }
 
 /// What a threshold asks, such as `45% to 55%`.
@@ -61,8 +61,15 @@ fn in_unit(value: f64, unit: Unit) -> (f64, &'static str) {
     }
 }
 
-fn significant(value: f64, digits: usize) -> String {
-    let rounded = format!("{value:.*e}", digits - 1).parse().unwrap_or(value) + 0.0;
-    let is_plain = rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs());
-    if is_plain { rounded.to_string() } else { format!("{rounded:e}") }
+fn two_digits(value: f64) -> String {
+    let rounded: f64 = format!("{value:.1e}").parse().unwrap_or(value);
+    match (1.0 - libm::floor(libm::log10(rounded.abs()))) as usize {
+        decimals @ 1..=5 => format!("{rounded:.decimals$}"),
+        _ => plain(rounded),
+    }
+}
+
+fn plain(value: f64) -> String {
+    let is_short = value == 0.0 || (1e-4..1e9).contains(&value.abs());
+    if is_short { value.to_string() } else { format!("{value:e}") }
 }

@@ -3,6 +3,9 @@
 use crate::batch::{Estimate, Unit};
 use crate::watch::Timeline;
 
+/// The hue after those that actors take in turn.
+pub(super) const GREY: usize = 7;
+
 pub(super) struct Page<'a> {
     /// What kind of report it is.
     pub kind: &'static str,

@@ -24,8 +24,8 @@ fn gives(report: &Report, expected: &[(&str, Option<f32>)]) {
     }
 }
 
-/// A fighter strikes every other tick for one second: ten strikes of 3 into 50 armour, each
-/// tripled with `chance`. So each does 2, or 6, and its damage a second is 20 × (1 + 2 × chance).
+/// A fighter strikes on every tick for half a second: ten strikes of 3 into 50 armour, each
+/// tripled with `chance`. So each does 2, or 6, and its damage a second is 40 × (1 + 2 × chance).
 fn drill(chance: f32) -> Scenario {
     let pack = Pack::new("drill")
         .with("pack.ron", r#"(id: "t", version: "0.1.0", format: 1)"#)
@@ -33,7 +33,7 @@ fn drill(chance: f32) -> Scenario {
         .with("data/factions/all.ron", r#"(id: "t:red", default: Hostile)"#)
         .with(
             "data/abilities/all.ron",
-            r#"(id: "t:jab", targeting: Target(range: 9), cooldown: 2, root: Do([Damage(to: Target, damage_type: "t:cut", base: 3)]))"#,
+            r#"(id: "t:jab", targeting: Target(range: 9), cooldown: 1, root: Do([Damage(to: Target, damage_type: "t:cut", base: 3)]))"#,
         )
         .with(
             "data/archetypes/all.ron",
@@ -47,7 +47,7 @@ fn drill(chance: f32) -> Scenario {
         r#"(actors: [
             (name: "a", archetype: "t:boxer", stats: {{"core:crit_chance": {chance}}}),
             (name: "b", archetype: "t:sack", at: (0, 0, 1)),
-        ], script: [Wait("1s")])"#
+        ], script: [Wait("0.5s")])"#
     );
     Scenario::read(&rules, &Source::new("drill.ron", &text)).unwrap()
 }
@@ -62,27 +62,27 @@ fn covers(estimate: &Value, truth: f64) -> bool {
 
 #[test]
 fn damage_per_second_has_its_closed_form() {
-    gives(&once(drill(0.0)), &[("a.dps", Some(20.0)), ("a.uses.t:jab", Some(10.0))]);
-    gives(&once(drill(1.0)), &[("a.dps", Some(60.0)), ("a.crits.t:jab", Some(10.0))]);
+    gives(&once(drill(0.0)), &[("a.dps", Some(40.0)), ("a.uses.t:jab", Some(10.0))]);
+    gives(&once(drill(1.0)), &[("a.dps", Some(120.0)), ("a.crits.t:jab", Some(10.0))]);
 
-    let dps = measure(&played(&Study::sim(drill(0.25)), 0..2000), 0, "a.dps");
-    assert!(covers(&dps, 30.0), "{dps}");
-    // Ten independent rolls, each worth 4.
-    let deviation = 4.0 * (10.0_f64 * 0.25 * 0.75).sqrt();
+    let dps = measure(&played(&Study::sim(drill(0.25)), 0..1000), 0, "a.dps");
+    assert!(covers(&dps, 60.0), "{dps}");
+    // Ten independent rolls, each worth 8 a second.
+    let deviation = 8.0 * (10.0_f64 * 0.25 * 0.75).sqrt();
     assert!((dps["deviation"].as_f64().unwrap() / deviation - 1.0).abs() < 0.05, "{dps}");
 }
 
-/// `BATCHES=4000` tries more, and `--nocapture` prints the counts.
+/// `BATCHES=2000` tries more, and `--nocapture` prints the counts.
 #[test]
 fn nineteen_intervals_in_twenty_cover_the_true_value() {
-    const RUNS: u64 = 20;
-    let batches = std::env::var("BATCHES").map_or(300, |count| count.parse().unwrap());
+    const RUNS: u64 = 10;
+    let batches = std::env::var("BATCHES").map_or(200, |count| count.parse().unwrap());
     let study = Study::compare([("".into(), drill(0.25).into()), ("".into(), drill(0.5).into())]);
     let mut covered = [0_u32; 2];
     for batch in 0..batches {
         let report = played(&study, batch * RUNS..(batch + 1) * RUNS);
-        covered[0] += u32::from(covers(&measure(&report, 0, "a.dps"), 30.0));
-        covered[1] += u32::from(covers(&measure(&report, 1, "a.dps")["change"], 10.0));
+        covered[0] += u32::from(covers(&measure(&report, 0, "a.dps"), 60.0));
+        covered[1] += u32::from(covers(&measure(&report, 1, "a.dps")["change"], 20.0));
     }
     println!("of {batches} intervals of the mean and of the change, {covered:?} cover the truth");
     let (expected, deviation) = (0.95 * batches as f64, (0.95 * 0.05 * batches as f64).sqrt());

@@ -38,7 +38,7 @@ fn bars(series: &Series, width: f64) -> BTreeMap<i64, f64> {
 pub(super) fn histogram(&Histogram { ref title, unit, ref series }: &Histogram) -> Markup {
     let (across, down) = ((40.0, 328.0), (150.0, 8.0));
     let (low, high) = span(series.iter().flat_map(|it| &it.counts).map(|&(value, _)| value));
-    let width = round_step((high - low) / BARS);
+    let (width, abreast) = (round_step((high - low) / BARS), series.len() as f64);
     let bars: Vec<_> = series.iter().map(|series| bars(series, width)).collect();
     let (first, last) = span(bars.iter().flat_map(|bars| bars.keys()).map(|&at| at as f64));
     let x = Axis { values: ((first - 0.5) * width, (last + 1.5) * width), pixels: across };
@@ -55,13 +55,14 @@ pub(super) fn histogram(&Histogram { ref title, unit, ref series }: &Histogram) 
             svg viewBox="0 0 340 172" role="img" aria-label=(title) {
                 (y.rows(4, Unit::Share, across))
                 (x.columns(6, unit, (down.0, down.0 + 4.0)))
-                @for (series, bars) in series.iter().zip(&bars) {
+                @for (place, (series, bars)) in series.iter().zip(&bars).enumerate() {
                     g class=(hue(series.hue)) {
                         @for (&at, &share) in bars {
                             @let (from, to) = (at as f64 * width, (at as f64 + 1.0) * width);
                             @let top = libm::fmin(y.at(share), down.0 - 1.0);
-                            rect.column.shared[!series.label.is_empty()] x=(x.at(from)) y=(top)
-                                width=(px(x.at(to) - x.at(from) - 1.0)) height=(px(down.0 - top)) {
+                            @let thickness = (x.at(to) - x.at(from) - 1.0) / abreast;
+                            rect.column x=(px(x.at(from) + thickness * place as f64)) y=(top)
+                                width=(px(thickness)) height=(px(down.0 - top)) {
                                 title {
                                     (short(from, unit)) " to " (short(to, unit)) ": "
                                     (figure(share, Unit::Share))

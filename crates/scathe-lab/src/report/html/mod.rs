@@ -10,9 +10,6 @@ use super::page::{Body, Card, Cell, Mark, Page, Section, Table, Tone};
 
 const STYLE: &str = include_str!("style.css");
 
-/// How many colours the style sheet has for actors.
-const HUES: usize = 8;
-
 /// The most columns of a table that shares its row with another.
 const NARROW: usize = 5;
 
@@ -47,7 +44,7 @@ pub(super) fn write(page: &Page<'_>) -> String {
 
 /// The class that gives an element a colour.
 fn hue(hue: usize) -> String {
-    format!("hue{}", hue % HUES)
+    format!("hue{hue}")
 }
 
 fn tone(tone: Tone) -> &'static str {

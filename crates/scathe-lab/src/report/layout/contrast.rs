@@ -8,7 +8,8 @@ use crate::report::page::{Body, Card, Cell, Curve, Mark, Section, Tone};
 /// What tables call the two sides of a comparison.
 const SIDES: [&str; 2] = ["A", "B"];
 
-const VERDICTS: &str = "Real: beyond chance. Likely: as one change in twenty is by chance. Unclear: its interval holds 0.";
+const VERDICTS: &str =
+    "Real is beyond chance. Likely may be the one in twenty that chance gives. Unclear may be 0.";
 
 fn tone(verdict: Verdict) -> Tone {
     match verdict {
@@ -80,7 +81,8 @@ impl<'a> Layout<'a> {
             Section::table("Sides", 2, ["", "scenario"], sides),
             self.differences("The difference", focus.iter().cloned()).noting(VERDICTS),
             self.distributions(),
-            self.differences("What else changes", others),
+            self.differences("What else changes", others)
+                .noting("Among so many measures, it takes more to be real."),
         ];
         for (at, side) in SIDES.iter().enumerate() {
             let title = format!("Timeline of seed {} in {side}", self.report.plan.first_seed);
@@ -157,9 +159,9 @@ impl<'a> Layout<'a> {
         let labels = focus.iter().map(|measure| self.label(measure));
         let last = has_thresholds.then(|| "balance".to_owned());
         let headings = ["value".to_owned()].into_iter().chain(labels).chain(last);
+        let green = if has_thresholds { ", and green is what a threshold wants" } else { "" };
         let curves = focus.iter().map(|measure| self.curve(measure)).collect();
-        let note =
-            format!("Against {path}. The band is the 95% interval, and green is a threshold.");
+        let note = format!("Against {path}. The band is the 95% interval{green}.");
         vec![
             Section::new("Curves", Body::Curves(curves)).noting(note),
             Section::table("Values", 1, headings, rows),

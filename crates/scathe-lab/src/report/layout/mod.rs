@@ -4,7 +4,7 @@ mod contrast;
 mod single;
 
 use super::figures::{self, counted, figure, margin};
-use super::page::{Body, Card, Cell, Histogram, Mark, Page, Section, Series, Tone};
+use super::page::{Body, Card, Cell, GREY, Histogram, Mark, Page, Section, Series, Tone};
 use super::{Report, Summary};
 use crate::Run;
 use crate::batch::{Design, Family, Measure, Scope, Threshold, Variant};
@@ -92,8 +92,9 @@ impl<'a> Layout<'a> {
         &self.report.plan.variants
     }
 
+    /// What is nobody's is grey.
     fn hue(&self, actor: &str) -> usize {
-        self.actors.iter().position(|&own| own == actor).unwrap_or(0)
+        self.actors.iter().position(|&own| own == actor).map_or(GREY, |at| at % GREY)
     }
 
     /// The measures that are about no record: the run's, and then each actor's.

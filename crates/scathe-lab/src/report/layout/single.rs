@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 
 use super::Layout;
 use crate::batch::{Family, Measure, Scope, Unit};
-use crate::report::figures::{self, counted, figure};
+use crate::report::figures::{self, figure};
 use crate::report::page::{Cell, Mark, Section};
 
 impl<'a> Layout<'a> {
     pub(super) fn sim(&self) -> Vec<Section<'a>> {
         let title = format!("Timeline of seed {}", self.report.plan.first_seed);
-        let opening = [self.thresholds(), self.overview(), self.actors(), self.distributions()];
-        let closing = [self.never_used(), self.extremes()];
-        let sections = opening.into_iter().chain(self.breakdowns()).chain(closing);
+        let opening = [self.thresholds(), self.actors(), self.spreads(), self.distributions()];
+        let sections = opening.into_iter().chain(self.breakdowns()).chain([self.never_used()]);
         sections.chain(self.timeline(0, title)).collect()
     }
 
@@ -26,22 +25,36 @@ impl<'a> Layout<'a> {
         Section::table("Thresholds", 1, ["measure", "wanted", "found", ""], rows)
     }
 
-    /// The run's own measures that are ever not 0, and any in focus that the tables would lack.
-    fn overview(&self) -> Section<'a> {
-        let own =
-            self.wholes().into_iter().filter(|(it, _)| it.of.is_empty() && self.is_ever_set(it));
-        let unseen =
-            self.report.plan.focus.iter().filter(|it| !self.is_ever_set(it) && !it.part.is_empty());
-        let rows = own.map(|(measure, _)| measure).chain(unseen.cloned()).map(|measure| {
-            let (summary, unit) =
-                (self.report.summary(0, &measure), self.report.plan.unit(&measure));
-            let quantiles = summary.map(|summary| summary.quantiles).unwrap_or_default();
-            let cell =
-                |it: Option<f64>| it.map_or_else(Cell::absent, |it| Cell::new(figure(it, unit)));
-            let mean = [Cell::new(self.label(&measure)), self.mean(0, &measure)];
-            mean.into_iter().chain(quantiles.map(cell)).collect()
-        });
-        Section::table("Runs", 1, ["measure", "mean", "5%", "median", "95%"], rows)
+    /// How measures spread over the runs, with the seeds at each end. It has those in focus, the
+    /// run's own that are ever not 0, and those with a chart.
+    fn spreads(&self) -> Section<'a> {
+        let focus = &self.report.plan.focus;
+        let is_listed = |(measure, family): &(Measure, &Family)| {
+            let varies = self.report.summary(0, measure).is_some_and(|it| it.least.0 != it.most.0);
+            let is_set = measure.of.is_empty() && self.is_ever_set(measure);
+            !focus.contains(measure) && (is_set || family.is_charted && varies)
+        };
+        let others = self.wholes().into_iter().filter(is_listed).map(|(measure, _)| measure);
+        let rows = focus.iter().cloned().chain(others).map(|measure| self.spread(&measure));
+        let headings = ["measure", "mean", "5%", "median", "95%", "lowest", "highest"];
+        Section::table("Runs", 1, headings, rows).noting("`scathe run --seed` plays one again.")
+    }
+
+    fn spread(&self, measure: &Measure) -> Vec<Cell> {
+        let (summary, unit) = (self.report.summary(0, measure), self.report.plan.unit(measure));
+        let quantile = |value| Cell::new(figure(value, unit));
+        let extreme = |(value, seed): (f32, Option<u64>)| {
+            let text = match unit {
+                Unit::Rate => if value == 0.0 { "no" } else { "yes" }.to_owned(),
+                unit => figure(value.into(), unit),
+            };
+            Cell::new(text).aside(seed.map(|seed| format!("seed {seed}")).unwrap_or_default())
+        };
+        let quantiles =
+            summary.map(|it| it.quantiles).unwrap_or_default().map(|it| it.map(quantile));
+        let extremes = [summary.map(|it| extreme(it.least)), summary.map(|it| extreme(it.most))];
+        let rest = quantiles.into_iter().chain(extremes).map(Option::unwrap_or_default);
+        [Cell::new(self.label(measure)), self.mean(0, measure)].into_iter().chain(rest).collect()
     }
 
     fn is_ever_set(&self, measure: &Measure) -> bool {
@@ -64,7 +77,7 @@ impl<'a> Layout<'a> {
 
     pub(super) fn actors(&self) -> Section<'a> {
         let columns = self.columns(&Scope::Actor);
-        let rows = self.actors.iter().map(|actor| {
+        let rows = self.actors.iter().filter(|_| !columns.is_empty()).map(|actor| {
             let means = columns.iter().map(|it| self.mean(0, &Measure::new(actor, &it.name, "")));
             [self.actor(actor)].into_iter().chain(means).collect()
         });
@@ -134,27 +147,5 @@ impl<'a> Layout<'a> {
             (!keys.is_empty()).then(|| vec![self.actor(actor), Cell::new(keys.join(", "))])
         });
         Section::table("Never used", 2, ["actor", "abilities"], rows)
-    }
-
-    /// Seeds to look into: the ends of each distribution, and a run on either side of each rate.
-    fn extremes(&self) -> Section<'a> {
-        let is_listed = |(measure, family): &(Measure, &Family)| {
-            family.is_charted || measure.of.is_empty() || self.report.plan.focus.contains(measure)
-        };
-        let rows = self.wholes().into_iter().filter(is_listed).filter_map(|(measure, family)| {
-            let summary = self.report.summary(0, &measure).filter(|it| it.least.0 != it.most.0)?;
-            let cell = |(value, seed): (f32, Option<u64>)| {
-                let text = match family.unit {
-                    Unit::Rate => if value == 0.0 { "no" } else { "yes" }.to_owned(),
-                    unit => figure(value.into(), unit),
-                };
-                Cell::new(text).aside(seed.map(|seed| format!("seed {seed}")).unwrap_or_default())
-            };
-            let (name, runs) =
-                (Cell::new(self.label(&measure)), Cell::new(counted(summary.runs, "run")));
-            Some(vec![name, cell(summary.least), cell(summary.most), runs])
-        });
-        Section::table("Extreme runs", 1, ["measure", "lowest", "highest", "among"], rows)
-            .noting("`scathe run --seed` plays one again.")
     }
 }
