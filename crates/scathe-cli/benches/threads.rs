@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 const SCENARIO: &str = "packs/hunt/scenarios/balance/warden_and_boar.ron";
-const RUNS: u32 = 2000;
+const RUNS: u32 = 1000;
 const ROUNDS: usize = 7;
 
 /// Runs `sim` once for each of `processes` at the same time. Gives the seconds, and what they print.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use scathe::data::{Code, Source, Span, hint};
 use scathe::lab::village::VillageScenario;
-use scathe::lab::{Options, Run, Scenario};
+use scathe::lab::{Options, Run, Scenario, Trial};
 use scathe::{ActorId, Diagnostic, Diagnostics, Extensions, Pack, Rules, Tick};
 
 use crate::console::{Console, Failure};
@@ -46,11 +46,39 @@ pub(crate) enum AnyScenario {
 }
 
 impl AnyScenario {
-    fn read(rules: &Rules, source: &Source) -> Result<Self, Diagnostics> {
+    pub(crate) fn read(rules: &Rules, source: &Source) -> Result<Self, Diagnostics> {
         Ok(match VillageScenario::is_in(source) {
             true => Self::Village(VillageScenario::read(rules, source)?.into()),
             false => Self::Fight(Scenario::read(rules, source)?.into()),
         })
+    }
+
+    /// For a command that makes no sense of a village.
+    pub(crate) fn fight(self) -> Result<Scenario, Failure> {
+        match self {
+            Self::Fight(scenario) => Ok(*scenario),
+            Self::Village(it) => Err(Failure::Misuse(format!(
+                "`{}` is a village, and this command takes a fight",
+                it.file()
+            ))),
+        }
+    }
+
+    /// What fails when it is played once, as it is written.
+    pub(crate) fn faults(&self) -> Diagnostics {
+        match self {
+            Self::Fight(scenario) => scenario.run().diagnostics(),
+            Self::Village(scenario) => scenario.run().diagnostics(),
+        }
+    }
+}
+
+impl From<AnyScenario> for Trial {
+    fn from(scenario: AnyScenario) -> Self {
+        match scenario {
+            AnyScenario::Fight(scenario) => (*scenario).into(),
+            AnyScenario::Village(scenario) => (*scenario).into(),
+        }
     }
 }
 
@@ -106,11 +134,13 @@ impl Playing {
         extensions: &Extensions,
         console: &mut Console<'_>,
     ) -> Result<Option<VillageScenario>, Failure> {
-        let (source, folder) = source(&self.scenario)?;
-        if !VillageScenario::is_in(&source) {
+        if !VillageScenario::is_in(&source(&self.scenario)?.0) {
             return Ok(None);
         }
-        Ok(Some(VillageScenario::read(&rules(&folder, extensions, console)?, &source)?))
+        Ok(match self.edits.scenario(&self.scenario, extensions, console)? {
+            AnyScenario::Village(village) => Some(*village),
+            AnyScenario::Fight(_) => None,
+        })
     }
 
     pub(crate) fn read(
@@ -118,7 +148,7 @@ impl Playing {
         extensions: &Extensions,
         console: &mut Console<'_>,
     ) -> Result<Scenario, Failure> {
-        self.edits.scenario(&self.scenario, extensions, console)
+        self.edits.scenario(&self.scenario, extensions, console)?.fight()
     }
 }
 

@@ -7,7 +7,7 @@ use scathe::{Diagnostic, Diagnostics, Extensions};
 use serde::Serialize;
 
 use crate::console::{Console, Outcome, Status};
-use crate::load::{self, AnyScenario};
+use crate::load;
 use crate::study::check_balance;
 
 #[derive(clap::Args)]
@@ -44,14 +44,9 @@ pub(crate) fn run(
         report.add(&checked.faults, console);
         for (file, read) in checked.scenarios {
             let (passed, faults) = match read {
-                Ok(AnyScenario::Village(scenario)) => {
-                    let run = scenario.run();
-                    (run.passed(), run.diagnostics())
-                }
-                Ok(AnyScenario::Fight(scenario)) => {
-                    let own = scenario.run().diagnostics();
-                    let all: Diagnostics =
-                        own.into_iter().chain(check_balance(*scenario)).collect();
+                Ok(scenario) => {
+                    let own = scenario.faults();
+                    let all: Diagnostics = own.into_iter().chain(check_balance(scenario)).collect();
                     (!all.has_errors(), all)
                 }
                 Err(faults) => (false, faults),

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use scathe::lab::{Draft, Scenario};
+use scathe::lab::Draft;
 use scathe::{Extensions, Pack, Rules};
 
 use crate::console::{Console, Failure};
-use crate::load;
+use crate::load::{self, AnyScenario};
 
 /// `PATH=VALUE`.
 #[derive(Clone)]
@@ -56,7 +56,7 @@ impl Edits {
         file: &Path,
         extensions: &Extensions,
         console: &mut Console<'_>,
-    ) -> Result<Scenario, Failure> {
+    ) -> Result<AnyScenario, Failure> {
         read(&self.draft(file, None)?, extensions, Some(console))
     }
 }
@@ -71,10 +71,10 @@ pub(super) fn read(
     draft: &Draft,
     extensions: &Extensions,
     console: Option<&mut Console<'_>>,
-) -> Result<Scenario, Failure> {
+) -> Result<AnyScenario, Failure> {
     let rules = Rules::from_packs_with(draft.packs().iter().cloned(), extensions)?;
     if let Some(console) = console {
         console.report(rules.warnings());
     }
-    Ok(Scenario::read(&rules, draft.scenario())?)
+    Ok(AnyScenario::read(&rules, draft.scenario())?)
 }

@@ -138,6 +138,10 @@ fn merge_refuses_shards_that_are_missing_repeated_mismatched_or_damaged() {
         desk.refuses("merge first other", difference);
     }
 
+    shard("other", &format!("weights {DUEL} --runs 4 --shard 1/2 --stat core:luck=1"));
+    shard("another", &format!("weights {DUEL} --runs 4 --shard 2/2 --stat core:armour=1"));
+    desk.refuses("merge other another", "the stats or values");
+
     let whole = desk.read("second");
     desk.write("second", &whole[..whole.len() / 2]);
     desk.refuses("merge first second", "not a whole shard");
@@ -317,4 +321,34 @@ fn one_fights_page_shows_it_as_far_as_it_was_played() {
     for shown in ["1.25s long", "game:strike at 0s", "game:bleeding from 0.25s to 1.25s"] {
         assert!(html.contains(shown), "no {shown}");
     }
+}
+
+#[test]
+fn a_village_is_studied_and_guarded_as_a_fight_is() {
+    let (desk, inn) = (desk(), "game/scenarios/inn.ron");
+    desk.write(
+        inn,
+        r#"VillageScenario(
+            village: (places: ["inn"], people: [(name: "Ada", home: "inn"), (name: "Bert", home: "inn"), (name: "Cole", home: "inn")]),
+            script: [Do(who: "Ada", deed: Harm(0.3), to: "Bert"), Kill("Cole")],
+            measures: {"grudge": "q.grudge('Bert', 'Ada')"},
+            balance: (runs: 5, expect: {"harms": (max: 1), "Bert.harms_taken": (min: 1)}),
+        )"#,
+    );
+    let report = desk.report(&format!("sim {inn}"));
+    let names =
+        ["harms", "Ada.harms_done", "Bert.harms_done", "Cole.death", "Ada.blamed", "Ada.wronged"];
+    assert_eq!(
+        names.map(|it| measure(&report, 0, it)["mean"].as_f64().unwrap()),
+        [1.0, 1.0, 0.0, 1.0, 1.0, 0.0]
+    );
+    assert_eq!(report["runs"], 5);
+
+    let worse = desk.report(&format!("compare {inn} --with scenario#deed.0=0.6"));
+    assert!(measure(&worse, 1, "grudge")["change"]["mean"].as_f64().unwrap() > 0.0, "{worse}");
+    desk.refuses(&format!("weights {inn}"), "is a village");
+
+    assert_eq!(desk.line("test game").code, 0);
+    desk.edit(inn, "(max: 1)", "(max: 0.5)");
+    assert!(desk.line("test game").err.contains("`harms` is 1.00, not at most 0.5"));
 }

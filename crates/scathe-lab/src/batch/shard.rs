@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::tallies::Sums;
-use super::{MAX_RUNS, Plan, StudyError, Tallies};
+use super::{Design, MAX_RUNS, Plan, StudyError, Tallies};
 use crate::Report;
 
 /// Another release may play the same seed differently, so its shards do not mix with this one's.
@@ -75,6 +75,7 @@ impl Contents {
             (self.slice.runs == other.slice.runs, "the number of runs"),
             (self.plan.first_seed == other.plan.first_seed, "the first seed"),
             (self.plan.design == other.plan.design, "the command"),
+            (self.plan.varied() == other.plan.varied(), "the stats or values that they try"),
             (hashes(self) == hashes(other), "the scenario or its content"),
             (self.plan.focus == other.plan.focus, "the measures asked for"),
         ];
@@ -110,7 +111,8 @@ impl Shard {
         let Envelope::<Contents> { checksum, shard, .. } =
             serde_json::from_str(text).map_err(broken)?;
         let Slice { number, of, runs } = shard.slice;
-        if checksum != shard.checksum() || shard.plan.variants.is_empty() {
+        let fewest = if shard.plan.design == Design::Compare { 2 } else { 1 };
+        if checksum != shard.checksum() || shard.plan.variants.len() < fewest {
             return Err(StudyError::new("it was changed after it was written"));
         }
         Slice::new(number, of, runs).map(|_| Self(shard))

@@ -95,6 +95,12 @@ impl Plan {
         self.family(measure).map_or(Unit::Number, |family| family.unit)
     }
 
+    /// The stats that it weighs, or the values that it sweeps.
+    pub(super) fn varied(&self) -> Vec<&str> {
+        let labels = self.variants.iter().map(|variant| variant.label.as_str());
+        labels.filter(|_| !self.design.is_detailed()).collect()
+    }
+
     /// How far a variant raises the stat that it weighs.
     pub(crate) fn step(&self, variant: usize) -> Option<f32> {
         let Design::Weights { steps, .. } = &self.design else { return None };

@@ -2,10 +2,12 @@
 
 use std::fmt::Debug;
 
+use scathe_core::Rules;
 use scathe_data::Span;
 use serde::{Deserialize, Serialize};
 
 use super::{Family, Measure, Sample};
+use crate::scenario::BalanceDef;
 use crate::watch::Timeline;
 
 /// A scenario of any kind, to be played on many seeds. Make one with `From`.
@@ -45,6 +47,30 @@ pub(crate) struct About {
     pub thresholds: Vec<Threshold>,
     /// How many runs the thresholds are to be judged on, if there are any.
     pub runs: Option<u64>,
+}
+
+impl About {
+    /// Of the scenario that is written at `span`, with no thresholds or focus yet.
+    pub(crate) fn new(
+        rules: &Rules,
+        span: &Span,
+        seed: u64,
+        cast: Vec<String>,
+        families: Vec<Family>,
+    ) -> Self {
+        let (file, text) = (span.source().name().to_owned(), span.source().text());
+        let hash = xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), rules.hash());
+        Self { file, hash, seed, cast, families, focus: vec![], thresholds: vec![], runs: None }
+    }
+
+    /// With a scenario's thresholds, whose measures then take the place of the `usual` focus.
+    pub(crate) fn judged_by(self, balance: Option<&BalanceDef>, usual: Vec<Measure>) -> Self {
+        let Some(BalanceDef { runs, thresholds, .. }) = balance else {
+            return Self { focus: usual, ..self };
+        };
+        let focus = thresholds.iter().map(|threshold| threshold.measure.clone()).collect();
+        Self { focus, thresholds: thresholds.clone(), runs: Some(*runs), ..self }
+    }
 }
 
 /// Where a measure's mean must lie.

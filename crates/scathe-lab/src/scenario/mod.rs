@@ -16,7 +16,7 @@ use scathe_data::{Code, Decoder, Diagnostic, Diagnostics, Map, Node, Schema, Sou
 
 pub(crate) use actor::{ActorDef, Gait, NameDef};
 pub(crate) use amount::Amount;
-pub(crate) use balance::BalanceDef;
+pub(crate) use balance::{BalanceDef, check_own_measures};
 pub(crate) use command::CommandDef;
 pub(crate) use expectation::{Claim, DescribedDef, Expectation};
 pub(crate) use names::{Actor, Label, Names, Place, Wall};
@@ -79,7 +79,7 @@ impl ScenarioDef {
     fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
         actor::check_cast(&self.actors, cx);
         step::check_length(&self.script, cx);
-        balance::check_own_measures(&self.measures, node.at("measures"), &families([]), cx);
+        check_own_measures(&self.measures, node.at("measures"), &families([]), cx);
         if let Some(balance) = &mut self.balance {
             let cast = cx.shared::<Names>().actors.clone();
             let families = families(self.measures.iter().map(|(name, _)| name.as_str()));

@@ -23,6 +23,7 @@
 //! ```
 
 mod chronicle;
+mod measures;
 mod names;
 mod narration;
 mod reasons;

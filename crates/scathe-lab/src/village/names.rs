@@ -27,6 +27,10 @@ impl Cast {
         }))
     }
 
+    pub(super) fn people(&self) -> Vec<String> {
+        self.0.iter().flat_map(|names| &names[Kind::Person as usize]).cloned().collect()
+    }
+
     pub(super) fn require(kind: Kind, name: &str, node: &Node, cx: &mut Decoder<'_>) -> Option<()> {
         let known = cx.shared::<Self>().0.as_ref().map(|names| &names[kind as usize]);
         let Some(known) = known.filter(|known| !known.contains(name)) else { return Some(()) };

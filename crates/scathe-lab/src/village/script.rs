@@ -4,9 +4,11 @@ use scathe_aftermath::{
     CourseId, Deed, Dial, DialSettings, Formula, Minutes, Refusal, TimeOfDay, Trait,
 };
 use scathe_core::ItemId;
-use scathe_data::{Code, Decoder, Node, Schema, Shape, Span, Text, Value};
+use scathe_data::{Code, Decoder, Map, Node, Schema, Shape, Span, Text, Value};
 
+use super::measures::families;
 use super::names::{Cast, Kind, Person, Place, Village};
+use crate::scenario::{BalanceDef, check_own_measures};
 
 /// The most game years that a scenario may wait for, with every timeout counted in full.
 const MAX_YEARS: u64 = 20;
@@ -28,6 +30,13 @@ pub(super) struct ScenarioDef {
     /// Run in order.
     #[schema(required)]
     pub script: Vec<Step>,
+    /// Numbers of its own to measure at the end of each run.
+    pub measures: Map<String, Claim>,
+    /// Thresholds on many runs together.
+    pub balance: Option<BalanceDef>,
+    /// Its people's names, in order of name.
+    #[schema(skip)]
+    pub people: Vec<String>,
 }
 
 impl ScenarioDef {
@@ -48,6 +57,12 @@ impl ScenarioDef {
         if waits.sum::<u64>() > MAX_YEARS * 365 * 24 * 60 {
             let message = format!("this script can wait for more than {MAX_YEARS} years");
             cx.fail::<()>(Code::Limit, node.at("script"), message, "shorten its waits");
+        }
+        check_own_measures(&self.measures, node.at("measures"), &families([]), cx);
+        self.people = cx.shared::<Cast>().people();
+        if let Some(balance) = &mut self.balance {
+            let families = families(self.measures.iter().map(|(name, _)| name.as_str()));
+            balance.link(node.at("balance"), &self.people, &families, cx);
         }
     }
 }

@@ -122,29 +122,12 @@ impl From<Scenario> for Trial {
 impl Kind for Scenario {
     fn about(&self) -> About {
         let Self { rules, names, def, span } = self;
-        let thresholds: Vec<_> = def.balance.iter().flat_map(|it| it.thresholds.clone()).collect();
-        let mut focus: Vec<_> = thresholds.iter().map(|it| it.measure.clone()).collect();
-        if focus.is_empty() {
-            let first = names.actors.iter().take(1);
-            focus
-                .extend(first.flat_map(|it| ["win", "dps"].map(|what| Measure::new(it, what, ""))));
-            focus.push(Measure::new("", "seconds", ""));
-        }
-        let text = span.source().text().as_bytes();
-        let mut hash = xxhash_rust::xxh3::xxh3_64_with_seed(text, rules.hash());
-        for (stat, _) in def.actors.iter().filter_map(|actor| actor.bonus) {
-            hash = xxhash_rust::xxh3::xxh3_64_with_seed(&(stat.index() as u64).to_le_bytes(), hash);
-        }
-        About {
-            file: self.file().to_owned(),
-            hash,
-            seed: def.seed,
-            cast: names.actors.clone(),
-            families: families(def.measures.iter().map(|(name, _)| name.as_str())),
-            focus,
-            thresholds,
-            runs: def.balance.as_ref().map(|balance| balance.runs),
-        }
+        let families = families(def.measures.iter().map(|(name, _)| name.as_str()));
+        let first = names.actors.iter().take(1);
+        let own = first.flat_map(|actor| ["win", "dps"].map(|what| Measure::new(actor, what, "")));
+        let focus = own.chain([Measure::new("", "seconds", "")]).collect();
+        let about = About::new(rules, span, def.seed, names.actors.clone(), families);
+        about.judged_by(def.balance.as_ref(), focus)
     }
 
     fn sample(&self, seed: u64) -> Sample {
