@@ -346,6 +346,7 @@ fn a_village_is_studied_and_guarded_as_a_fight_is() {
 
     let worse = desk.report(&format!("compare {inn} --with scenario#deed.0=0.6"));
     assert!(measure(&worse, 1, "grudge")["change"]["mean"].as_f64().unwrap() > 0.0, "{worse}");
+    desk.report(&format!("sweep {inn} scenario#dials.Violence 0 1"));
     desk.refuses(&format!("weights {inn}"), "is a village");
 
     assert_eq!(desk.line("test game").code, 0);

@@ -217,15 +217,19 @@ fn addition(record: &Node, inside: &str, value: &str) -> Result<(usize, String),
     Ok((parent.span.bytes().start + opening + 1, format!("{}, ", entry(rest, value))))
 }
 
-/// Whether a path starts with a map's key, which unlike a field has a namespace.
+/// Whether a path starts with a map's key, which unlike a field has a namespace or a capital.
 fn starts_with_key(path: &str) -> bool {
-    path.split('.').next().is_some_and(|step| step.contains(':'))
+    is_variant(path) || path.split('.').next().is_some_and(|step| step.contains(':'))
+}
+
+fn is_variant(path: &str) -> bool {
+    path.starts_with(char::is_uppercase)
 }
 
 /// `value` inside the fields of `path`. A key may hold dots, so it takes the rest of the path.
 fn entry(path: &str, value: &str) -> String {
     match path.split_once('.') {
-        _ if starts_with_key(path) => format!("{path:?}: {value}"),
+        _ if starts_with_key(path) && !is_variant(path) => format!("{path:?}: {value}"),
         Some((field, rest)) if starts_with_key(rest) => {
             format!("{field}: {{{}}}", entry(rest, value))
         }
