@@ -72,7 +72,7 @@ fn damage_per_second_has_its_closed_form() {
     assert!((dps["deviation"].as_f64().unwrap() / deviation - 1.0).abs() < 0.05, "{dps}");
 }
 
-/// `BATCHES=2000` tries more, and `--nocapture` prints the counts.
+/// `BATCHES=1000` tries more, and `--nocapture` prints the counts.
 #[test]
 fn nineteen_intervals_in_twenty_cover_the_true_value() {
     const RUNS: u64 = 10;
