@@ -100,6 +100,12 @@ impl Arena {
         Ok(self.state.walls.add(Block { min, max }))
     }
 
+    /// Every wall, with its least corner and its greatest.
+    pub fn walls(&self) -> impl Iterator<Item = (WallId, Vec3, Vec3)> {
+        let walls = self.state.walls.slots().filter_map(|slot| self.state.walls.at(slot));
+        walls.map(|wall| (wall.id, wall.block.min, wall.block.max))
+    }
+
     /// Takes a wall away, if it is still there.
     pub fn remove_wall(&mut self, wall: WallId) {
         self.state.walls.remove(wall);

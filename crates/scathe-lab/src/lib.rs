@@ -33,5 +33,5 @@ mod watch;
 pub use batch::{Draft, MAX_RUNS, MAX_VARIANTS, Shard, Slice, Study, StudyError, Tallies, Trial};
 pub use journal::{Happening, Line, Wording};
 pub use report::Report;
-pub use run::{MAX_HAPPENINGS, Options, Run};
+pub use run::{Director, MAX_HAPPENINGS, Narration, Options, Run};
 pub use scenario::{MAX_NAMES, MAX_STEPS, MAX_TICKS, Scenario};

@@ -1,10 +1,15 @@
 //! The footwork of actors whose archetypes have tactics. The world chooses their abilities.
 
-use scathe_core::{ActorId, ActorRef, Area, Cause, Host, MovePhase, Pose, Relation, Vec3, math};
+use std::collections::BTreeSet;
+
+use scathe_arena::{Arena, ArenaError};
+use scathe_core::{
+    ActorId, ActorRef, Area, Cause, Host, MovePhase, Pose, Relation, Telegraph, Vec3, World, math,
+};
 
 use super::{Run, Stop};
 use crate::journal::What;
-use crate::scenario::Gait;
+use crate::scenario::{Gait, Range};
 
 const SPEED: f32 = 4.0;
 const REACH: f32 = 1.0;
@@ -23,7 +28,7 @@ const WAYS_OUT: [f32; 8] = [90.0, -90.0, 135.0, -135.0, 45.0, -45.0, 180.0, 0.0]
 const STRIDES: u16 = 80;
 
 /// What a fighter does in one tick.
-struct Footwork {
+pub(super) struct Footwork {
     actor: ActorId,
     velocity: Vec3,
     aim: Option<Vec3>,
@@ -50,27 +55,86 @@ impl Body {
     }
 }
 
+/// How a fighter moves now.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pace {
+    speed: f32,
+    range: Option<Range>,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { speed: SPEED, range: None }
+    }
+}
+
+/// What fighters remember from tick to tick.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Fighters {
+    dodging: BTreeSet<ActorId>,
+    /// The telegraphs that they keep out of, each with who showed it.
+    warnings: Vec<(ActorId, Telegraph)>,
+}
+
+/// All that a fighter goes by.
+struct Field<'a> {
+    world: &'a World,
+    arena: &'a Arena,
+    warnings: &'a [(ActorId, Telegraph)],
+}
+
 impl Run<'_> {
     pub(super) fn steer_fighters(&mut self) -> Result<(), Stop> {
-        self.watch_telegraphs();
-        let rules = &self.scenario.rules;
-        let fighters = self.world.actors().filter(|it| rules[it.archetype()].has_tactics());
-        let moves: Vec<_> = fighters.filter_map(|fighter| self.footwork(fighter)).collect();
-        let was_dodging = std::mem::take(&mut self.dodging);
-        for Footwork { actor, velocity, aim, is_dodging } in moves {
-            if is_dodging && self.dodging.insert(actor) && !was_dodging.contains(&actor) {
-                self.note(Cause::Time, What::Dodged(actor));
+        let mut fighters = std::mem::take(&mut self.fighters);
+        let moves = fighters.plan(&self.world, &self.arena, |actor| self.pace(actor));
+        self.fighters = fighters;
+        for footwork in moves {
+            if footwork.is_dodging {
+                self.note(Cause::Time, What::Dodged(footwork.actor));
             }
-            let aimed = aim.map_or(Ok(()), |direction| self.arena.aim(actor, direction));
-            aimed.and(self.arena.walk(actor, velocity)).map_err(|error| self.cannot(error))?;
+            footwork.carry_out(&mut self.arena).map_err(|error| self.cannot(error))?;
         }
         Ok(())
     }
 
+    /// How an actor moves, unless the script steers it.
+    pub(super) fn pace(&self, actor: ActorId) -> Option<Pace> {
+        let gait = self.gaits.get(&actor).copied().unwrap_or(Some(Gait::default()))?;
+        Some(Pace { speed: gait.speed.map_or(SPEED, |it| self.value(it)), range: gait.range })
+    }
+}
+
+impl Footwork {
+    pub(super) fn carry_out(&self, arena: &mut Arena) -> Result<(), ArenaError> {
+        let aimed = self.aim.map_or(Ok(()), |direction| arena.aim(self.actor, direction));
+        aimed.and(arena.walk(self.actor, self.velocity))
+    }
+}
+
+impl Fighters {
+    /// What each fighter that has a pace does in this tick. Only a dodge's first tick is marked.
+    pub(super) fn plan(
+        &mut self,
+        world: &World,
+        arena: &Arena,
+        pace: impl Fn(ActorId) -> Option<Pace>,
+    ) -> Vec<Footwork> {
+        self.watch_telegraphs(world);
+        let field = Field { world, arena, warnings: &self.warnings };
+        let fighters = world.actors().filter(|it| world.rules()[it.archetype()].has_tactics());
+        let mut moves: Vec<_> =
+            fighters.filter_map(|fighter| field.footwork(fighter, pace(fighter.id())?)).collect();
+        let was_dodging = std::mem::take(&mut self.dodging);
+        for footwork in moves.iter_mut().filter(|it| it.is_dodging) {
+            self.dodging.insert(footwork.actor);
+            footwork.is_dodging = !was_dodging.contains(&footwork.actor);
+        }
+        moves
+    }
+
     /// Remembers each telegraph until its ability is over or recovering, since what it warned of,
     /// such as a charge, may only begin as it fades.
-    fn watch_telegraphs(&mut self) {
-        let world = &self.world;
+    fn watch_telegraphs(&mut self, world: &World) {
         self.warnings.retain(|&(actor, shown)| {
             let mut running = world.actor(actor).into_iter().flat_map(|it| it.running());
             running.any(|run| {
@@ -89,15 +153,16 @@ impl Run<'_> {
             }
         }
     }
+}
 
+impl Field<'_> {
     fn body(&self, actor: ActorId) -> Option<Body> {
         Some(Body { actor, pose: self.arena.pose(actor, 0)?, radius: self.arena.radius(actor)? })
     }
 
-    /// What it does, unless it has no body or the script steers it.
-    fn footwork(&self, fighter: ActorRef<'_>) -> Option<Footwork> {
-        let gait = self.gaits.get(&fighter.id()).copied().unwrap_or(Some(Gait::default()))?;
-        let (own, rules) = (self.body(fighter.id())?, &self.scenario.rules);
+    /// What it does, unless it has no body.
+    fn footwork(&self, fighter: ActorRef<'_>, pace: Pace) -> Option<Footwork> {
+        let (own, rules) = (self.body(fighter.id())?, self.world.rules());
         let has = |tag| rules.id(tag).is_ok_and(|tag| fighter.has_tag(tag) == Ok(true));
         let is_busy = fighter.running().any(|run| !rules[run.ability].is_background());
         if STILL.into_iter().any(has) || !fighter.is_alive() || is_busy {
@@ -111,7 +176,7 @@ impl Run<'_> {
 
         let is_enemy = |other: &ActorRef<'_>| {
             other.is_alive()
-                && self.world.relation(own.actor, other.id(), &self.arena) == Ok(Relation::Hostile)
+                && self.world.relation(own.actor, other.id(), self.arena) == Ok(Relation::Hostile)
         };
         let enemies: Vec<_> = self.world.actors().filter(is_enemy).collect();
         let dangers: Vec<_> =
@@ -120,12 +185,12 @@ impl Run<'_> {
         let nearest = bodies.min_by(|a, b| own.gap(a).total_cmp(&own.gap(b)));
 
         let rate = f32::from(rules.tick_rate());
-        let stride = math::max(0.0, gait.speed.map_or(SPEED, |speed| self.value(speed))) / rate;
+        let stride = math::max(0.0, pace.speed) / rate;
         let is_in_danger = own.is_in(&dangers, Vec3::ZERO);
         let step = if is_in_danger {
             self.way_out(&own, &dangers).map(|way| way * stride)
         } else {
-            let step = nearest.and_then(|enemy| keep_range(&own, &enemy, gait, stride));
+            let step = nearest.and_then(|enemy| keep_range(&own, &enemy, pace, stride));
             let by_enemies =
                 self.warnings.iter().filter(|(by, _)| enemies.iter().any(|it| it.id() == *by));
             let shunned: Vec<_> = by_enemies.map(|(_, shown)| shown.area).collect();
@@ -154,8 +219,8 @@ impl Run<'_> {
 }
 
 /// The step that brings the gap to `enemy` within range, or as near to that as `stride` allows.
-fn keep_range(own: &Body, enemy: &Body, gait: Gait<'_>, stride: f32) -> Option<Vec3> {
-    let (least, most) = gait.range.map_or((None, Some(REACH)), |range| (range.min, range.max));
+fn keep_range(own: &Body, enemy: &Body, pace: Pace, stride: f32) -> Option<Vec3> {
+    let (least, most) = pace.range.map_or((None, Some(REACH)), |range| (range.min, range.max));
     let gap = own.gap(enemy);
     let wanted = math::clamp(gap, least.unwrap_or(f32::MIN), most.unwrap_or(f32::MAX));
     let towards = (enemy.pose.position - own.pose.position).flat().normalized()?;

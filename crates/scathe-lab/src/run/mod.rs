@@ -2,6 +2,7 @@
 
 mod cast;
 mod commands;
+mod director;
 mod expect;
 mod fighters;
 mod hud;
@@ -14,13 +15,15 @@ mod spawning;
 mod staging;
 mod watching;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use scathe_arena::{Arena, WallId};
-use scathe_core::{ActorId, GrantId, HitTrace, InputId, StatId, Telegraph, Tick, Why, World};
+use scathe_core::{ActorId, GrantId, HitTrace, InputId, StatId, Tick, Why, World};
 use scathe_data::{Code, Diagnostic, Diagnostics, Span};
 
 pub(crate) use cast::Cast;
+pub use director::{Director, Narration};
+use fighters::Fighters;
 
 use crate::journal::{self, Entry};
 use crate::scenario::Gait;
@@ -77,9 +80,7 @@ pub struct Run<'s> {
     grants: Vec<Option<(ActorId, GrantId)>>,
     /// How each of the scenario's fighters moves. One that the script steers has `None`.
     gaits: BTreeMap<ActorId, Option<Gait<'s>>>,
-    dodging: BTreeSet<ActorId>,
-    /// The telegraphs that fighters keep out of, each with who showed it.
-    warnings: Vec<(ActorId, Telegraph)>,
+    fighters: Fighters,
     hands: BTreeMap<ActorId, Hand>,
     watched_stats: Vec<(ActorId, StatId)>,
     journal: Vec<Entry>,
@@ -132,8 +133,7 @@ impl<'s> Run<'s> {
             walls: vec![None; names.walls.len()],
             grants: vec![None; names.labels.len()],
             gaits: BTreeMap::new(),
-            dodging: BTreeSet::new(),
-            warnings: Vec::new(),
+            fighters: Fighters::default(),
             hands: BTreeMap::new(),
             watched_stats: Vec::new(),
             journal: Vec::new(),

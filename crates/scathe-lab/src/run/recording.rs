@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use scathe_core::{Attempt, Cause, Event, EventKind, HitTrace, Verdict, Why};
+use scathe_core::{Attempt, Cause, Event, EventKind, HitTrace, Verdict, Why, World};
 use scathe_data::{Code, Diagnostic};
 
 use super::Run;
@@ -43,7 +43,7 @@ impl Run<'_> {
         for request in requests {
             self.note(request.cause, What::Request(request));
         }
-        self.record_health(start);
+        add_health(&mut self.journal[start..], &self.world);
         self.tell(|watcher, run| watcher.hear(run, &run.journal[start..]));
 
         for trace in traces {
@@ -101,32 +101,32 @@ impl Run<'_> {
         }
         add(What::Refused(Refused { actor: Some(actor), attempt, reason, numbers, step: None }));
     }
+}
 
-    /// Adds to each hit and heal since `start` the health that it left, working back from now.
-    fn record_health(&mut self, start: usize) {
-        // An actor that was revived has none: what it had before that cannot be worked out.
-        let mut healths = BTreeMap::new();
-        for entry in self.journal[start..].iter_mut().rev() {
-            let What::Event(event) = &entry.what else { continue };
-            let (actor, resource, change) = match *event {
-                EventKind::Hit(ref hit) if hit.verdict == Verdict::Landed => {
-                    (hit.target, None, (!hit.revived).then_some(-hit.health_lost))
-                }
-                EventKind::Healed(ref it) => (it.target, Some(it.resource), Some(it.amount)),
-                EventKind::ResourceChanged { actor, stat, change, .. } => {
-                    (actor, Some(stat), Some(change))
-                }
-                EventKind::Revived { actor, .. } => (actor, None, None),
-                _ => continue,
-            };
-            let Ok(read) = self.world.actor(actor) else { continue };
-            let health = read.health_stat().filter(|&it| resource.is_none_or(|own| own == it));
-            let Some(health) = health else { continue };
-            let left = healths.entry(actor).or_insert(read.stat(health).ok());
-            if let (Some(left), Ok(most)) = (*left, read.maximum(health)) {
-                entry.detail = Detail::Health(left, most);
+/// Adds to each of the latest hits and heals the health that it left, working back from now.
+pub(super) fn add_health(entries: &mut [Entry], world: &World) {
+    // An actor that was revived has none: what it had before that cannot be worked out.
+    let mut healths = BTreeMap::new();
+    for entry in entries.iter_mut().rev() {
+        let What::Event(event) = &entry.what else { continue };
+        let (actor, resource, change) = match *event {
+            EventKind::Hit(ref hit) if hit.verdict == Verdict::Landed => {
+                (hit.target, None, (!hit.revived).then_some(-hit.health_lost))
             }
-            *left = left.zip(change).map(|(left, change)| left - change);
+            EventKind::Healed(ref it) => (it.target, Some(it.resource), Some(it.amount)),
+            EventKind::ResourceChanged { actor, stat, change, .. } => {
+                (actor, Some(stat), Some(change))
+            }
+            EventKind::Revived { actor, .. } => (actor, None, None),
+            _ => continue,
+        };
+        let Ok(read) = world.actor(actor) else { continue };
+        let health = read.health_stat().filter(|&it| resource.is_none_or(|own| own == it));
+        let Some(health) = health else { continue };
+        let left = healths.entry(actor).or_insert(read.stat(health).ok());
+        if let (Some(left), Ok(most)) = (*left, read.maximum(health)) {
+            entry.detail = Detail::Health(left, most);
         }
+        *left = left.zip(change).map(|(left, change)| left - change);
     }
 }

@@ -15,7 +15,7 @@ use scathe_core::{Extensions, Formula, Pack, Rules};
 use scathe_data::{Code, Decoder, Diagnostic, Diagnostics, Map, Node, Schema, Source, Span};
 
 pub(crate) use actor::{ActorDef, Gait, NameDef};
-pub(crate) use amount::Amount;
+pub(crate) use amount::{Amount, Range};
 pub(crate) use balance::{BalanceDef, check_own_measures};
 pub(crate) use command::CommandDef;
 pub(crate) use expectation::{Claim, DescribedDef, Expectation};
@@ -128,6 +128,11 @@ impl Scenario {
     /// The files of a pack's scenarios, in order of path.
     pub fn sources(pack: &Pack) -> impl Iterator<Item = Result<Source, Diagnostic>> {
         pack.sources("scenarios", "ron").map(|(_, source)| source)
+    }
+
+    /// What may be written in one, for tools that document or complete content.
+    pub fn shape() -> scathe_data::Shape {
+        ScenarioDef::shape()
     }
 
     /// The file that it was read from.

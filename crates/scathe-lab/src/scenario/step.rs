@@ -49,7 +49,7 @@ fn variants<T: Schema>() -> impl Iterator<Item = &'static str> {
 
 impl Schema for Step {
     fn shape() -> Shape {
-        Shape::Form { name: "a step", written: "a step such as `Wait(\"1s\")` or `Kill(\"boar\")`" }
+        Shape::Either(&[CommandDef::shape, Staging::shape, Flow::shape, Expectation::shape])
     }
 
     fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
@@ -57,7 +57,9 @@ impl Schema for Step {
             variants::<T>().any(|name| node.is_named(name))
         }
 
-        let Some(name) = node.name() else { return cx.wrong_type(node, &Self::shape()) };
+        let written = "a step such as `Wait(\"1s\")` or `Kill(\"boar\")`";
+        let form = Shape::Form { name: "a step", written };
+        let Some(name) = node.name() else { return cx.wrong_type(node, &form) };
         let kind = if is_among::<CommandDef>(node) {
             StepKind::Command(Box::decode(node, cx)?)
         } else if is_among::<Staging>(node) {

@@ -54,3 +54,24 @@ fn a_fighter_stands_while_it_is_passive_steered_or_without_enemies() {
         );
     }
 }
+
+#[test]
+fn a_directed_stage_goes_as_the_scenario_does() {
+    let actors = r#"(name: "e", archetype: "t:plain"),
+        (name: "f", archetype: "t:fighter", at: (0, 0, 3), speed: 0.5)"#;
+    let scenario = cast(actors, r#"Activate("e", "t:slam"), Wait(40)"#);
+    let (mut world, mut arena, mut director) = scenario.stage(None).unwrap();
+    let (mut events, mut hits) = (Vec::new(), Vec::new());
+    for _ in 0..40 {
+        director.steer(&world, &mut arena).unwrap();
+        arena.step(&mut world);
+        world.take_events(&mut events);
+        let (attempts, traces) = (world.take_attempts(), world.take_traces());
+        let told = director.narrate(&world, &events, &attempts, traces).into_iter();
+        hits.extend(told.filter(|it| it.trace.is_some()).map(|it| it.line));
+    }
+    let run = scenario.run();
+    assert_eq!((world.hash(), arena.hash()), (run.world().hash(), run.arena().hash()));
+    assert_eq!(hits, run.log().filter(|line| line.text.contains(" hits ")).collect::<Vec<_>>());
+    assert_eq!(hits.len(), 1);
+}
