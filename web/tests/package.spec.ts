@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { type ContentError, check, type Pack, Rules, valueIn, World } from "scathe";
+import { type ContentError, check, type Pack, Rules, Session, valueIn, World } from "scathe";
 import { readPack } from "scathe/fs";
 
 const yard = (more: Pack["files"] = {}): Pack => ({
@@ -160,4 +160,38 @@ test("a scenario reports its log, and a failed expectation on its line", () => {
   expect(right?.passed).toBe(true);
   expect(right?.log.map((line) => line.text)).toContain("boar takes 8 cut (92/100)");
   expect(wrong).toMatchObject({ passed: false, diagnostics: [{ code: "expectation", line: 2 }] });
+});
+
+test("a reload keeps the actors, takes the new numbers and names what it dropped", () => {
+  const tough = '(id: "yard:tough", duration: Infinite)';
+  const { world, boar } = boarIn(yard({ "data/effects/tough.ron": tough }));
+  world.run({ type: "Apply", target: boar, effect: "yard:tough" });
+  const armoured = '(id: "yard:boar", stats: {"core:armour": 100})';
+  const dropped = world.reload(Rules.load([yard({ "data/archetypes/boar.ron": armoured })]));
+  expect(dropped).toEqual([{ noun: "effect", key: "yard:tough" }]);
+  expect(world.stat(boar, "core:armour")).toBe(100);
+});
+
+test("a session's client moves before its server does, and both end in one place", () => {
+  const stage = 'Scenario(actors: [(name: "a", archetype: "yard:boar", player: 1)], script: [])';
+  const session = new Session(
+    Rules.load([yard({ "scenarios/a.ron": stage })]),
+    "yard/scenarios/a.ron",
+    1,
+  );
+  const placesAfter = (seconds: number) => {
+    const [own] = session.advance(seconds).actors;
+    return [own?.pose?.position[2] ?? Number.NaN, own?.on_server?.[2] ?? Number.NaN] as const;
+  };
+  session.setLink({ latency: 200 });
+  expect(placesAfter(5)).toEqual([0, 0]);
+  session.steer([0, 0, 1], [0, 0, 1]);
+  const [shown, onServer] = placesAfter(0.18);
+  expect([shown > 0.2, onServer]).toEqual([true, 0]);
+  session.steer([0, 0, 0], [0, 0, 1]);
+  const [settled, confirmed] = placesAfter(3);
+  expect(confirmed).toBeGreaterThan(0.5);
+  expect(settled).toBeCloseTo(confirmed, 2);
+  expect(() => session.advance(Number.NaN)).toThrow(TypeError);
+  expect(() => session.setLink({ latency: -1 })).toThrow(TypeError);
 });

@@ -11,8 +11,12 @@ const { Rules } = await import(pathToFileURL(`${process.argv[2]}/node.js`).href)
 const hashes = {};
 for (const folders of JSON.parse(readFileSync(0, "utf8"))) {
   const rules = Rules.load(folders.map(readPack));
-  for (const file of rules.scenarios.filter((it) => it.startsWith(`${folders[0]}/`))) {
+  const isOwn = (/** @type {string} */ file) => file.startsWith(`${folders[0]}/`);
+  for (const file of rules.scenarios.filter(isOwn)) {
     hashes[file] = rules.runScenario(file, { hashes: true }).hashes;
+  }
+  for (const file of rules.villages.filter(isOwn)) {
+    hashes[file] = rules.runVillage(file, { hashes: true }).hashes;
   }
   rules.free();
 }

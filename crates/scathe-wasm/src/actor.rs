@@ -19,7 +19,7 @@ pub(crate) struct Actor<'a> {
     player: Option<PlayerId>,
     faction: Option<FactionId>,
     /// Where it is, if it has a body or the world moves it.
-    pose: Option<Pose>,
+    pub pose: Option<Pose>,
     /// The radius of its body.
     radius: Option<f32>,
     /// The velocity of its body, or its own as a projectile.
@@ -54,22 +54,18 @@ pub(crate) struct Stat {
 #[derive(Serialize)]
 struct HeldAbility {
     ability: AbilityId,
-    /// The input that starts it.
+    /// The input that it declares.
     input: Option<InputId>,
-    /// How many uses its own cooldown allows now.
-    charges: u32,
-    /// The ticks until no cooldown blocks it.
-    cooldown: u32,
+    #[serde(flatten)]
+    readiness: Readiness,
 }
 
 impl<'a> Actor<'a> {
     pub(crate) fn of(actor: ActorRef<'a>, rules: &'a Rules, arena: &Arena) -> Self {
         let (id, abilities) = (actor.id(), actor.abilities().collect::<BTreeSet<_>>());
-        let held = |ability| HeldAbility {
-            ability,
-            input: rules[ability].input(),
-            charges: actor.charges(ability).unwrap_or_default(),
-            cooldown: actor.cooldown(ability).unwrap_or_default(),
+        let held = |ability: AbilityId| {
+            let (input, readiness) = (rules[ability].input(), actor.readiness(ability).ok()?);
+            Some(HeldAbility { ability, input, readiness })
         };
         let field = |(field, _)| Some((field, actor.field(field).ok().filter(|&it| it != 0.0)?));
         Self {
@@ -86,7 +82,7 @@ impl<'a> Actor<'a> {
             health: actor.health_stat().and_then(|health| Stat::of(actor, health)),
             tags: actor.tags().collect(),
             effects: actor.effects().collect(),
-            abilities: abilities.into_iter().map(held).collect(),
+            abilities: abilities.into_iter().filter_map(held).collect(),
             running: actor.running().collect(),
             telegraphs: actor.telegraphs().collect(),
             equipment: actor.equipment().collect(),

@@ -10,9 +10,12 @@ mod packs;
 mod rules;
 mod scenario;
 mod schema;
+mod session;
 mod space;
 mod ts;
+mod village;
 mod world;
 
 pub use rules::{Rules, check};
+pub use session::Session;
 pub use world::{World, value_in};

@@ -35,7 +35,7 @@ pub(crate) fn read(packs: &ts::Packs) -> Result<Vec<Pack>> {
 
 /// What the package adds to the core's records.
 pub(crate) fn extensions() -> Extensions {
-    scathe_arena::extend(Extensions::new())
+    scathe_aftermath::extend(scathe_arena::extend(Extensions::new()))
 }
 
 /// One fault in content.

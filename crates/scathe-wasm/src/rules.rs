@@ -2,10 +2,11 @@
 
 use scathe_core::Diagnostics;
 use scathe_lab::Scenario;
+use scathe_lab::village::VillageScenario;
 use wasm_bindgen::prelude::*;
 
 use crate::json::{self, Result};
-use crate::{packs, scenario, schema, ts};
+use crate::{packs, scenario, schema, ts, village};
 
 /// Checked content, ready to run. Any number of worlds can share it.
 #[wasm_bindgen]
@@ -45,10 +46,18 @@ impl Rules {
         json::write(&packs::diagnostics(self.inner.warnings()))
     }
 
-    /// The files of the packs' scenarios, each under its pack's `root`.
+    /// The files of the packs' scenarios of fights, each under its pack's `root`.
     #[wasm_bindgen(getter)]
     pub fn scenarios(&self) -> Vec<String> {
-        self.scenarios.iter().map(|source| source.name().to_owned()).collect()
+        let fights = self.scenarios.iter().filter(|it| !VillageScenario::is_in(it));
+        fights.map(|source| source.name().to_owned()).collect()
+    }
+
+    /// The same for their village scenarios.
+    #[wasm_bindgen(getter)]
+    pub fn villages(&self) -> Vec<String> {
+        let villages = self.scenarios.iter().filter(|it| VillageScenario::is_in(it));
+        villages.map(|source| source.name().to_owned()).collect()
     }
 
     /// Plays one of `scenarios`. A failed expectation is in the report, and is not thrown.
@@ -62,6 +71,17 @@ impl Rules {
     ) -> Result<ts::ScenarioReport> {
         let options = options.map(|it| json::read(&it)).transpose()?.unwrap_or_default();
         scenario::play(&self.inner, self.source(file)?, &options)
+    }
+
+    /// Plays one of `villages`, in the same way.
+    #[wasm_bindgen(js_name = runVillage)]
+    pub fn run_village(
+        &self,
+        file: &str,
+        options: Option<ts::ScenarioOptions>,
+    ) -> Result<ts::VillageReport> {
+        let options = options.map(|it| json::read(&it)).transpose()?.unwrap_or_default();
+        village::play(&self.inner, self.source(file)?, &options)
     }
 
     /// The keys that each registry declares, in order.
@@ -113,9 +133,15 @@ impl Rules {
 pub fn check(packs: &ts::Packs) -> Result<ts::Diagnostics> {
     let packs = packs::read(packs)?;
     let sources: Vec<_> = packs.iter().flat_map(Scenario::sources).collect();
-    let faults = Scenario::faults(packs, &packs::extensions(), sources.iter().flatten());
+    let (villages, fights): (Vec<_>, Vec<_>) =
+        sources.iter().flatten().partition(|source| VillageScenario::is_in(source));
+    let extensions = packs::extensions();
+    let more = (!villages.is_empty())
+        .then(|| VillageScenario::faults(packs.clone(), &extensions, villages));
+    let faults =
+        Scenario::faults(packs, &extensions, fights).into_iter().chain(more.into_iter().flatten());
     let unreadable = sources.into_iter().filter_map(std::result::Result::err);
-    json::write(&packs::diagnostics(&faults.into_iter().chain(unreadable).collect::<Diagnostics>()))
+    json::write(&packs::diagnostics(&faults.chain(unreadable).collect::<Diagnostics>()))
 }
 
 /// A hash as text, since a JavaScript number would lose its low bits.

@@ -14,12 +14,12 @@ use crate::ts;
 #[derive(Default, Deserialize)]
 pub(crate) struct ScenarioOptions {
     /// In place of the scenario's own.
-    seed: Option<u64>,
-    /// Stops once the steps of this tick have run.
-    until: Option<Tick>,
-    /// Whether to keep the hash of every tick.
+    pub seed: Option<u64>,
+    /// Stops once the steps of this tick, or in a village this minute, have run.
+    pub until: Option<u64>,
+    /// Whether to keep the hash of every tick, or in a village of every hour.
     #[serde(default)]
-    hashes: bool,
+    pub hashes: bool,
 }
 
 /// How a scenario went.
@@ -60,7 +60,7 @@ pub(crate) fn play(
 ) -> Result<ts::ScenarioReport> {
     let scenario = Scenario::read(rules, source).map_err(packs::at_fault)?;
     let &ScenarioOptions { seed, until, hashes } = options;
-    let run = scenario.run_with(Options::new().seed(seed).until(until).hashes(hashes));
+    let run = scenario.run_with(Options::new().seed(seed).until(until.map(Tick)).hashes(hashes));
     json::write(&ScenarioReport {
         passed: run.passed(),
         diagnostics: packs::diagnostics(&run.diagnostics()),

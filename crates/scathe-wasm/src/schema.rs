@@ -3,14 +3,18 @@
 use std::collections::BTreeMap;
 
 use scathe_core::Rules;
-use scathe_core::data::{self, Body, Record as _, RecordShape};
+use scathe_core::data::{self, Body, RecordShape};
+use scathe_lab::Scenario;
+use scathe_lab::village::VillageScenario;
 use serde::Serialize;
 
 /// What may be written in a pack. Records and choices are listed once, since they can hold themselves.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct Schema {
     /// By the name of their folder under `data/`.
     registries: BTreeMap<&'static str, RegistrySchema>,
+    /// What a file under `scenarios/` holds.
+    scenario: Shape,
     records: Vec<RecordSchema>,
     choices: Vec<ChoiceSchema>,
     /// The place of each record or choice that has been met, by its address.
@@ -94,7 +98,10 @@ struct VariantSchema {
 
 impl Schema {
     pub(crate) fn of(rules: &Rules) -> Self {
-        let mut schema = Self::default();
+        let (registries, records, choices, met) = Default::default();
+        let mut schema = Self { registries, scenario: Shape::Bool, records, choices, met };
+        let shapes = schema.shapes(&[Scenario::shape, VillageScenario::shape]);
+        schema.scenario = Shape::Either { shapes };
         for registry in rules.registries().iter().filter(|registry| registry.in_files) {
             let (noun, extends) = (registry.noun, registry.extends);
             let shape = schema.shape(registry.shape);
@@ -164,37 +171,7 @@ impl Schema {
 }
 
 pub(crate) fn keys(rules: &Rules) -> BTreeMap<&'static str, Vec<&str>> {
-    use scathe_core::*;
-    macro_rules! declared {
-        ($($record:ty),*) => {
-            [$((<$record>::REGISTRY, rules.declared::<$record>().map(|it| it.1).collect())),*]
-        };
-    }
-    BTreeMap::from(declared!(
-        AbilityDef,
-        ArchetypeDef,
-        ClockDef,
-        CueDef,
-        DamageTypeDef,
-        EffectDef,
-        ElementDef,
-        EnchantmentDef,
-        ExplosionDef,
-        FactDef,
-        FactionDef,
-        FieldDef,
-        GameEventDef,
-        InputDef,
-        ItemDef,
-        LootTableDef,
-        PipelineDef,
-        ProcDef,
-        RequestDef,
-        SetDef,
-        SlotDef,
-        StatDef,
-        TagDef,
-        ZoneDef,
-        scathe_arena::RigDef
-    ))
+    let mut keys = BTreeMap::<_, Vec<_>>::new();
+    rules.fingerprints().for_each(|(registry, key, _)| keys.entry(registry).or_default().push(key));
+    keys
 }

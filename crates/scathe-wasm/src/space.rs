@@ -1,7 +1,8 @@
 //! Bodies and walls.
 
+use scathe_arena::{Arena, WallId};
 use scathe_core::{PlayerId, Vec3};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use crate::command::SpawnCommand;
@@ -16,6 +17,18 @@ struct Entrance {
     at: Option<Vec3>,
     /// Along +z if left out.
     facing: Option<Vec3>,
+}
+
+/// A solid box.
+#[derive(Serialize)]
+struct Wall {
+    id: WallId,
+    min: Vec3,
+    max: Vec3,
+}
+
+pub(crate) fn walls(arena: &Arena) -> Result<ts::Walls> {
+    json::write(&arena.walls().map(|(id, min, max)| Wall { id, min, max }).collect::<Vec<_>>())
 }
 
 #[wasm_bindgen]
@@ -44,6 +57,11 @@ impl World {
     #[wasm_bindgen(js_name = addWall)]
     pub fn add_wall(&mut self, min: &ts::Point, max: &ts::Point) -> Result<ts::WallId> {
         json::write(&self.arena.add_wall(json::read(min)?, json::read(max)?).map_err(json::error)?)
+    }
+
+    /// Every wall.
+    pub fn walls(&self) -> Result<ts::Walls> {
+        walls(&self.arena)
     }
 
     /// Takes a wall away, if it is still there.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use scathe_arena::Arena;
-use scathe_core::{ActorId, ActorRef, Refusal, StatDef, Values};
+use scathe_core::{ActorId, ActorRef, Missing, Refusal, StatDef, Values};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -156,6 +156,13 @@ impl World {
         self.clone()
     }
 
+    /// Swaps the rules between two ticks, and gives what was dropped because the new ones lack it.
+    ///
+    /// Actors keep their ids, and all else is carried over by key.
+    pub fn reload(&mut self, rules: &Rules) -> Result<ts::Dropped> {
+        json::write(&self.swap_rules(&rules.inner)?)
+    }
+
     /// All its state as bytes, which name content by key.
     pub fn save(&self) -> Vec<u8> {
         let world = self.world.save();
@@ -178,6 +185,18 @@ impl World {
 }
 
 impl World {
+    /// Gives what the state named that `rules` lack. A failure changes nothing.
+    pub(crate) fn swap_rules(&mut self, rules: &scathe_core::Rules) -> Result<Vec<Missing>> {
+        let mut arena = self.arena.clone();
+        let mut missing = arena.reload(rules);
+        missing.extend(self.world.reload(rules, &arena).map_err(json::error)?);
+        missing.sort();
+        missing.dedup();
+        arena.serve(&mut self.world);
+        self.arena = arena;
+        Ok(missing)
+    }
+
     pub(crate) fn read<T: DeserializeOwned>(&self, value: &JsValue) -> Result<T> {
         self.world.rules().by_name(|| json::read(value))
     }

@@ -6,10 +6,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use scathe_core::data::Source;
 use scathe_core::{Extensions, Pack, Rules};
+use scathe_lab::village::{VillageOptions, VillageScenario};
 use scathe_lab::{Options, Scenario};
 
-/// By scenario, the hash of each tick.
+/// By scenario, the hash of each tick, or of each hour in a village.
 type Hashes = BTreeMap<String, Vec<String>>;
 
 fn project() -> &'static Path {
@@ -20,16 +22,25 @@ fn with_dependencies(folder: &PathBuf) -> Vec<Pack> {
     Pack::read_with_dependencies([folder]).unwrap()
 }
 
+fn play(rules: &Rules, source: &Source) -> Vec<u64> {
+    if VillageScenario::is_in(source) {
+        let scenario = VillageScenario::read(rules, source).unwrap();
+        let run = scenario.run_with(VillageOptions::new().hashes(true));
+        return run.hourly_hashes().collect();
+    }
+    let scenario = Scenario::read(rules, source).unwrap();
+    let run = scenario.run_with(Options::new().hashes(true));
+    assert_eq!(run.tick_hashes().count() as u64, run.world().tick().0 + 1, "{}", source.name());
+    run.tick_hashes().collect()
+}
+
 fn natively(folders: &[PathBuf]) -> Hashes {
     let mut hashes = Hashes::new();
     for packs in folders.iter().map(with_dependencies) {
-        let extensions = scathe_arena::extend(Extensions::new());
+        let extensions = scathe_aftermath::extend(scathe_arena::extend(Extensions::new()));
         let rules = Rules::from_packs_with(packs.clone(), &extensions).unwrap();
         for source in Scenario::sources(&packs[0]).map(Result::unwrap) {
-            let scenario = Scenario::read(&rules, &source).unwrap();
-            let run = scenario.run_with(Options::new().hashes(true));
-            let ticks: Vec<_> = run.tick_hashes().map(|hash| format!("{hash:016x}")).collect();
-            assert_eq!(ticks.len() as u64, run.world().tick().0 + 1, "{}", source.name());
+            let ticks = play(&rules, &source).iter().map(|hash| format!("{hash:016x}")).collect();
             hashes.insert(source.name().to_owned(), ticks);
         }
     }
@@ -70,7 +81,7 @@ fn every_scenario_has_the_same_hash_on_every_tick() {
     let folders: Vec<_> = parents.into_iter().flatten().map(|it| it.unwrap().path()).collect();
     let folders: Vec<_> = folders.into_iter().filter(|it| it.is_dir()).collect();
     let native = natively(&folders);
-    assert!(native.len() >= folders.len());
+    assert!(native.len() >= folders.len() && native.values().all(|it| !it.is_empty()));
     assert_eq!(differences(&native, &in_wasm(&folders)), []);
     let ticks: usize = native.values().map(Vec::len).sum();
     println!("{ticks} hashes agree, in {} scenarios of {} packs", native.len(), folders.len());

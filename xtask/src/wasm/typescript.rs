@@ -11,7 +11,8 @@ use walkdir::WalkDir;
 
 use crate::Result;
 
-/// The crates whose types can be named. Of two with one name, the earlier wins.
+/// The crates whose types can be named. Of two types with one name, the later is called after its
+/// crate, as `NetTimer` is.
 const CRATES: [&str; 7] = ["wasm", "core", "arena", "lab", "net", "aftermath", "data"];
 
 /// The enums that `js/convert.js` turns into `{type, ..}`.
@@ -55,7 +56,7 @@ fn complete(written: &str, items: &Items) -> String {
     let is_declaration = |it: &&[&str]| matches!(it, ["export", "type" | "interface" | "class", _]);
     let by_hand = words.windows(3).filter(is_declaration).map(|it| it[2]).collect();
 
-    let mut writer = Writer { items, by_hand, names: BTreeMap::new(), done: BTreeMap::new() };
+    let mut writer = Writer { items, by_hand, met: BTreeSet::new(), done: BTreeMap::new() };
     for word in words {
         writer.name(word, 0);
     }
@@ -65,8 +66,7 @@ fn complete(written: &str, items: &Items) -> String {
 struct Writer<'a> {
     items: &'a Items,
     by_hand: BTreeSet<&'a str>,
-    /// What each type that has been met is called, by its Rust name and crate.
-    names: BTreeMap<(String, usize), String>,
+    met: BTreeSet<String>,
     done: BTreeMap<String, String>,
 }
 
@@ -81,35 +81,34 @@ struct Place {
 impl Writer<'_> {
     /// What the type that the crate of `rank` calls `name` is called, once it is declared.
     fn name(&mut self, name: &str, rank: usize) -> Option<String> {
-        if self.by_hand.contains(name) {
+        let found = self.items.get(name).map_or(&[][..], Vec::as_slice);
+        let outside = || found.iter().find(|(own, _)| *own != 0);
+        let meant = found.iter().find(|(own, _)| *own == rank).or_else(outside);
+        let is_first = meant.is_none_or(|(rank, _)| *rank == found[0].0);
+        if is_first && self.by_hand.contains(name) {
             return Some(name.to_owned());
         }
-        let found = self.items.get(name)?;
-        let outside = || found.iter().find(|(own, _)| *own != 0);
-        let (rank, item) = found.iter().find(|(own, _)| *own == rank).or_else(outside)?;
+        let (rank, item) = meant?;
         if let Item::Type(alias) = item {
             return Some(self.of(&alias.ty, *rank));
         }
-        if let Some(known) = self.names.get(&(name.to_owned(), *rank)) {
-            return Some(known.clone());
+        let prefix = if is_first { "" } else { CRATES[*rank] };
+        let own = format!("{}{name}", heck::AsPascalCase(prefix));
+        if self.met.insert(own.clone()) {
+            let (attrs, body) = self.body(item, &own, *rank);
+            let declaration = format!("{}export type {own} = {body};\n", doc(attrs, ""));
+            self.done.insert(own.clone(), declaration);
         }
-        let mut own = name.to_owned();
-        while self.names.values().any(|taken| *taken == own) {
-            own.push('_');
-        }
-        self.names.insert((name.to_owned(), *rank), own.clone());
-        let (attrs, body) = self.body(item, *rank);
-        self.done.insert(own.clone(), format!("{}export type {own} = {body};\n", doc(attrs, "")));
         Some(own)
     }
 
-    fn body<'i>(&mut self, item: &'i Item, rank: usize) -> (&'i [Attribute], String) {
+    fn body<'i>(&mut self, item: &'i Item, name: &str, rank: usize) -> (&'i [Attribute], String) {
         let place = |attrs| Place { rank, is_input: !derives(attrs, "Serialize") };
         match item {
             Item::Struct(it) => (&it.attrs, self.fields(&it.fields, place(&it.attrs), "")),
-            Item::Enum(it) if it.ident == "Command" => (&it.attrs, self.commands()),
+            Item::Enum(it) if name == "Command" => (&it.attrs, self.commands()),
             Item::Enum(it) => {
-                let is_flat = FLATTENED.iter().any(|flat| it.ident == flat);
+                let is_flat = FLATTENED.contains(&name);
                 let tag = serde(&it.attrs, "tag").or(is_flat.then(|| "type".to_owned()));
                 let variants = it.variants.iter().map(|variant| {
                     let name = renamed(&variant.ident.to_string(), &variant.attrs, &it.attrs);
@@ -172,17 +171,18 @@ impl Writer<'_> {
     }
 
     fn of(&mut self, rust: &Type, rank: usize) -> String {
-        let last = match rust {
+        let path = match rust {
             Type::Reference(it) => return self.of(&it.elem, rank),
             Type::Slice(it) => return format!("Array<{}>", self.of(&it.elem, rank)),
             Type::Array(it) => return format!("Array<{}>", self.of(&it.elem, rank)),
             Type::Tuple(it) => {
                 return tuple(&it.elems.iter().map(|it| self.of(it, rank)).collect::<Vec<_>>());
             }
-            Type::Path(it) => it.path.segments.last(),
-            _ => None,
+            Type::Path(it) => &it.path.segments,
+            _ => return "unknown".to_owned(),
         };
-        let Some(last) = last else { return "unknown".to_owned() };
+        let last = &path[path.len() - 1];
+        let home = CRATES.iter().position(|it| path[0].ident == format!("scathe_{it}"));
         let name = last.ident.to_string();
         if name == "Id" {
             return "Key".to_owned();
@@ -206,7 +206,7 @@ impl Writer<'_> {
             ("BTreeMap", [_, value]) => format!("Record<string, {value}>"),
             ("Result", [ok, error]) => format!("{{ Ok: {ok} }} | {{ Err: {error} }}"),
             ("Value", _) => "unknown".to_owned(),
-            _ => self.name(&name, rank).unwrap_or_else(|| "unknown".to_owned()),
+            _ => self.name(&name, home.unwrap_or(rank)).unwrap_or_else(|| "unknown".to_owned()),
         }
     }
 }

@@ -80,6 +80,11 @@ impl VillageScenario {
             .map_or_else(|faults| faults, |rules| rules.warnings().clone())
     }
 
+    /// What may be written in one, for tools that document or complete content.
+    pub fn shape() -> scathe_data::Shape {
+        <ScenarioDef as scathe_data::Schema>::shape()
+    }
+
     /// The file that it was read from.
     pub fn file(&self) -> &str {
         self.span.source().name()

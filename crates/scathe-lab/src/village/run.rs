@@ -15,6 +15,7 @@ pub struct VillageOptions {
     seed: Option<u64>,
     until: Option<Minute>,
     dials: Vec<(Dial, f32)>,
+    hashes: bool,
 }
 
 impl VillageOptions {
@@ -33,6 +34,12 @@ impl VillageOptions {
     #[must_use]
     pub fn until(self, minute: impl Into<Option<Minute>>) -> Self {
         Self { until: minute.into(), ..self }
+    }
+
+    /// Whether to keep [`VillageRun::hourly_hashes`].
+    #[must_use]
+    pub fn hashes(self, hashes: bool) -> Self {
+        Self { hashes, ..self }
     }
 
     /// Starts with one of the world's dials here. A value out of its range fails the run.
@@ -57,6 +64,8 @@ pub struct VillageRun {
     pub(super) entries: Vec<Entry>,
     faults: Vec<Diagnostic>,
     until: Minute,
+    /// The hash on each hour that has struck, if those are kept.
+    hashes: Option<Vec<u64>>,
 }
 
 /// The script has reached the minute at which it was to stop.
@@ -67,7 +76,13 @@ impl VillageRun {
         let def = &scenario.def;
         let aftermath = Aftermath::new(&scenario.rules, options.seed.unwrap_or(def.seed));
         let until = options.until.unwrap_or(Minute::LAST);
-        let mut run = Self { aftermath, entries: Vec::new(), faults: Vec::new(), until };
+        let mut run = Self {
+            aftermath,
+            entries: Vec::new(),
+            faults: Vec::new(),
+            until,
+            hashes: options.hashes.then(Vec::new),
+        };
         let dials = def.dials.iter().chain(options.dials);
         let founded = (dials.map(|(dial, value)| Command::SetDial { of: None, dial, value }))
             .chain([Command::Advance(def.start.minutes())])
@@ -107,6 +122,11 @@ impl VillageRun {
         self.aftermath.hash()
     }
 
+    /// The hash as each hour struck and then at the end, if the options asked for that.
+    pub fn hourly_hashes(&self) -> impl Iterator<Item = u64> {
+        self.hashes.iter().flat_map(|past| past.iter().copied().chain([self.hash()]))
+    }
+
     /// How often things happened, by names such as `harms`, `deaths` and `grudges`.
     pub fn totals(&self) -> Totals {
         self.aftermath.totals()
@@ -138,7 +158,16 @@ impl VillageRun {
 
     fn wait(&mut self, minutes: u32) -> Result<(), Stopped> {
         let left = self.until.since(self.aftermath.now());
-        self.send(Command::Advance(minutes.min(left))).map_err(|_| Stopped)?;
+        let mut rest = minutes.min(left);
+        while rest > 0 {
+            let to_the_hour = 60 - self.aftermath.now().0 % 60;
+            let stride = if self.hashes.is_some() { rest.min(to_the_hour) } else { rest };
+            self.send(Command::Advance(stride)).map_err(|_| Stopped)?;
+            if let Some(hashes) = self.hashes.as_mut().filter(|_| stride == to_the_hour) {
+                hashes.push(self.aftermath.hash());
+            }
+            rest -= stride;
+        }
         if minutes <= left { Ok(()) } else { Err(Stopped) }
     }
 
