@@ -14,7 +14,8 @@ use super::prediction::{Prediction, Witness};
 use crate::Stage;
 use crate::timeline::{Frame, Timeline, horizon};
 use crate::wire::{
-    self, Input, Item, MESSAGE_BYTES, ORDER_BYTES, Order, SCENERY_BYTES, Up, Update, patch,
+    self, Input, Item, MESSAGE_BYTES, ORDER_BYTES, Order, Phrasebook, SCENERY_BYTES, Up, Update,
+    patch,
 };
 
 pub(super) struct Session<S: Stage> {
@@ -30,6 +31,7 @@ pub(super) struct Session<S: Stage> {
     /// The frames that the server has yet to play, and the tick from which it lacks them.
     timeline: Timeline<S::Steer>,
     received: Tick,
+    phrasebook: Phrasebook,
     news_heard: u64,
     /// The updates whose news is not all in, oldest first.
     unsettled: VecDeque<Update>,
@@ -59,6 +61,7 @@ impl<S: Stage> Session<S> {
             scenery: Vec::new(),
             timeline: Timeline::default(),
             received: Tick(0),
+            phrasebook: Phrasebook::default(),
             news_heard: 0,
             unsettled: VecDeque::new(),
             is_outdated: false,
@@ -105,7 +108,7 @@ impl<S: Stage> Session<S> {
         let (own, rules) = (self.mirror.own, self.rules().clone());
         self.news_heard += 1;
         while !items.is_empty() {
-            match rules.by_index(|| wire::take(&mut items))? {
+            match rules.by_index(|| self.phrasebook.take(&mut items))? {
                 Item::Event(mut event) => {
                     event.tick = Tick(tick.0.checked_sub(event.tick.0)?);
                     self.ledger.show_told(Notice::Event(event), own, tick);

@@ -6,7 +6,7 @@ use scathe_core::*;
 
 use super::*;
 use crate::timeline::{Aim, Frame};
-use crate::wire::{self, Channel, Down, Input, Item, Order, Up, patch};
+use crate::wire::{self, Channel, Down, Input, Item, Order, Phrasebook, Up, patch};
 use crate::{Client, Conditions, Link, PROTOCOL, Status};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -18,6 +18,7 @@ struct Trial {
     world: World,
     server: Server<()>,
     channel: Channel,
+    phrasebook: Phrasebook,
     honest: (Client<()>, Link),
     presses: Vec<Press>,
     endings: Vec<Ending>,
@@ -46,7 +47,8 @@ impl Trial {
         }
         let honest = (Client::new(rules, ()), Link::new(0, Conditions::new()));
         let (channel, presses, endings) = (Channel::of_client(), Vec::new(), Vec::new());
-        let mut trial = Self { world, server, channel, honest, presses, endings };
+        let phrasebook = Phrasebook::default();
+        let mut trial = Self { world, server, channel, phrasebook, honest, presses, endings };
         trial.say(wire::spelt(&(Up::Hello { protocol: PROTOCOL }, 1_u32, rules.hash())));
         trial.run_to(100);
         trial
@@ -88,11 +90,17 @@ impl Trial {
             self.server.take_datagrams(FORGER).for_each(|it| self.channel.receive(&it));
             while let Some(message) = self.channel.next_reliable() {
                 let mut rest = &message[..];
-                let is_news = matches!(wire::take(&mut rest), Some(Down::News(_)));
-                let items =
-                    std::iter::from_fn(|| self.world.rules().by_index(|| wire::take(&mut rest)));
-                let press = |item| if let Item::Press(press) = item { Some(press) } else { None };
-                self.presses.extend(items.take_while(|_| is_news).filter_map(press));
+                if !matches!(wire::take(&mut rest), Some(Down::News(_))) {
+                    self.phrasebook = Phrasebook::default();
+                    continue;
+                }
+                while let Some(item) =
+                    self.world.rules().by_index(|| self.phrasebook.take(&mut rest))
+                {
+                    if let Item::Press(press) = item {
+                        self.presses.push(press);
+                    }
+                }
             }
             for visit in self.server.take_visits() {
                 if let Visit::Left { player, why } = visit {

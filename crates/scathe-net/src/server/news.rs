@@ -92,8 +92,8 @@ pub(super) struct Listener<'a> {
 }
 
 impl Listener<'_> {
-    /// Appends what they may hear. `playing` holds the numbers of the lasting cues that they have.
-    pub(super) fn write(&self, playing: &mut BTreeSet<u64>, out: &mut Vec<u8>) {
+    /// Tells what they may hear. `playing` holds the numbers of the lasting cues that they have.
+    pub(super) fn write(&self, playing: &mut BTreeSet<u64>, mut tell: impl FnMut(Item)) {
         let gazette = self.scene.gazette;
         for (event, number) in gazette.events.iter().zip(&gazette.numbers) {
             let is_told = match (&event.kind, number) {
@@ -104,29 +104,41 @@ impl Listener<'_> {
                 (kind, number) => self.hears(kind) && number.is_none_or(|it| playing.insert(it)),
             };
             if is_told {
-                self.put(event, out);
+                tell(self.as_heard(event));
             }
         }
         for (number, start) in &gazette.lasting {
             if !playing.contains(number) && self.hears(&start.kind) {
                 playing.insert(*number);
-                self.put(start, out);
+                tell(self.as_heard(start));
             }
         }
         playing.retain(|it| gazette.lasting.binary_search_by_key(it, |lasting| lasting.0).is_ok());
         for request in gazette.requests.iter().filter(|request| self.is_shown(&request.kind)) {
-            wire::put(out, &Item::Request(request.clone()));
+            let mut request = request.clone();
+            if let RequestKind::Play { actor, beat, .. } = &mut request.kind {
+                beat.take_if(|_| !self.may_have_predicted(Some(*actor)));
+            }
+            tell(Item::Request(request));
         }
     }
 
-    fn put(&self, event: &Event, out: &mut Vec<u8>) {
+    /// Nobody else needs a beat, by which to know something again.
+    fn may_have_predicted(&self, by: Option<ActorId>) -> bool {
+        by == self.scene.world.actor_of(self.player)
+    }
+
+    fn as_heard(&self, event: &Event) -> Item {
         let mut event = event.clone();
         event.tick = Tick(self.scene.world.tick().since(event.tick).into());
         let doer = match &mut event.kind {
             EventKind::Cue { cue, .. } => {
-                // Only whoever may have predicted it needs to know it again.
-                cue.beat.take_if(|_| cue.by != self.scene.world.actor_of(self.player));
+                cue.beat.take_if(|_| !self.may_have_predicted(cue.by));
                 &mut cue.by
+            }
+            EventKind::Traced { from, to, .. } => {
+                (*from, *to) = (wire::rounded(*from), wire::rounded(*to));
+                &mut None
             }
             EventKind::Hit(hit) => &mut hit.by,
             EventKind::Healed(heal) => &mut heal.by,
@@ -134,7 +146,7 @@ impl Listener<'_> {
             _ => &mut None,
         };
         doer.take_if(|&mut actor| !self.may_know(actor));
-        wire::put(out, &Item::Event(event));
+        Item::Event(event)
     }
 
     /// What is not named here is not sent: it is state, which records carry, or the server's own business.

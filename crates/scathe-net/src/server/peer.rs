@@ -12,7 +12,9 @@ use super::news::{Gazette, Listener};
 use super::replication::Replication;
 use crate::handshake::Manifest;
 use crate::timeline::{Frame, Timeline, horizon};
-use crate::wire::{self, Channel, Down, Input, Item, MESSAGE_BYTES, Order, Up, Update, patch};
+use crate::wire::{
+    self, Channel, Down, Input, Item, MESSAGE_BYTES, Order, Phrasebook, Up, Update, patch,
+};
 use crate::{Ending, PROTOCOL, Visit};
 
 /// A client sends one or two datagrams in a tick. Past this many, and the burst, they are dropped.
@@ -78,6 +80,7 @@ struct Session {
     echo: Option<u64>,
     replication: Replication,
     playing: BTreeSet<u64>,
+    phrasebook: Phrasebook,
     news_sent: u64,
     orders_taken: u64,
     orders: Vec<Order>,
@@ -300,10 +303,9 @@ impl Session {
             false => Some(scene.gazette.scenery_since(&[])),
         };
         // Answers go first, so that a press has its key before its cues are heard.
-        for item in scenery.map(Item::Scenery).into_iter().chain(self.answers.drain(..)) {
-            wire::put(&mut news, &item);
-        }
-        Listener { scene, player, sight: &self.replication }.write(&mut self.playing, &mut news);
+        let mut tell = |item: Item| self.phrasebook.put(&mut news, &item);
+        scenery.map(Item::Scenery).into_iter().chain(self.answers.drain(..)).for_each(&mut tell);
+        Listener { scene, player, sight: &self.replication }.write(&mut self.playing, tell);
         self.news_sent += u64::from(news.len() > header);
         (news.len() > header).then_some(news)
     }

@@ -6,6 +6,7 @@
 mod channel;
 mod message;
 pub(crate) mod patch;
+mod phrasebook;
 mod record;
 mod stance;
 
@@ -14,10 +15,11 @@ use serde::{Deserialize, Serialize};
 pub use channel::Traffic;
 pub(crate) use channel::{Channel, MESSAGE_BYTES};
 pub(crate) use message::{Down, Input, Item, ORDER_BYTES, Order, SCENERY_BYTES, Up, Update};
+pub(crate) use phrasebook::Phrasebook;
 pub(crate) use record::{Record, Subject};
 #[cfg(feature = "arena")]
 pub(crate) use stance::Bearing;
-pub(crate) use stance::Stance;
+pub(crate) use stance::{Stance, rounded};
 
 /// Appends a value, unless it cannot be written, as one with an id from other rules cannot.
 pub(crate) fn put(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) -> Option<()> {

@@ -6,6 +6,11 @@ use serde::{Deserialize, Serialize};
 /// Others' bodies are placed to a 64th of a metre.
 const STEPS_PER_METRE: f32 = 64.0;
 
+/// A point to the nearest step, which leaves the low bytes of its numbers at zero.
+pub(crate) fn rounded(point: Vec3) -> Vec3 {
+    <[f32; 3]>::from(point).map(|it| (it * STEPS_PER_METRE).round() / STEPS_PER_METRE).into()
+}
+
 /// A direction, as a yaw and a pitch of 65,536 steps to the turn. The high bytes come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Bearing([[u8; 2]; 2]);
