@@ -7,12 +7,15 @@
 //! ```
 
 mod check;
+mod completions;
 mod console;
+mod docs;
 mod eval;
 mod explain;
 mod import;
 mod load;
 mod loot;
+mod migrate;
 mod named;
 mod network;
 mod new;
@@ -77,6 +80,12 @@ enum Command {
     Bot(network::bot::Arguments),
     /// Write a small pack to start from
     New(new::Arguments),
+    /// Write each redirected key in a pack as it is called now
+    Migrate(migrate::Arguments),
+    /// Print the fields of every record, or of one, as Markdown
+    Docs(docs::Arguments),
+    /// Print a script that completes this command in a shell
+    Completions(completions::Arguments),
 }
 
 /// Runs the command on this process's arguments and streams.
@@ -121,6 +130,9 @@ pub fn run(
         Command::Serve(arguments) => network::serve::run(&arguments, extensions, &mut console),
         Command::Bot(arguments) => network::bot::run(&arguments, extensions, &mut console),
         Command::New(arguments) => new::run(&arguments, &mut console),
+        Command::Migrate(arguments) => migrate::run(&arguments, extensions, &mut console),
+        Command::Docs(arguments) => docs::run(&arguments, extensions, &mut console),
+        Command::Completions(arguments) => completions::run(&arguments, &mut console),
     };
     console.finish(outcome)
 }

@@ -194,12 +194,21 @@ pub(crate) fn source(file: &Path) -> Result<(Source, PathBuf), Failure> {
         return Err(Failure::Misuse(format!("`{shown}` is a folder; give one scenario's file")));
     }
     let unreadable = |error| Failure::Misuse(format!("cannot open `{shown}`: {error}"));
-    let source = Source::decode(&shown, &std::fs::read(file).map_err(unreadable)?)?;
+    let source = Source::decode(&shown, &read_bounded(file).map_err(unreadable)?)?;
     let folder = pack_above(file).ok_or_else(|| {
         Diagnostic::error(Code::Pack, &Span::of_file(&shown), "this scenario is in no pack")
             .help("put it under the `scenarios` folder of a pack")
     })?;
     Ok((source, folder))
+}
+
+/// Stops a byte past what a [`Source`] takes, which is enough for that to refuse a larger file.
+fn read_bounded(file: &Path) -> std::io::Result<Vec<u8>> {
+    use std::io::Read;
+
+    let mut bytes = Vec::new();
+    std::fs::File::open(file)?.take((32 << 20) + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// The nearest folder above `file` with a manifest, spelt as `file` is where that can be done.

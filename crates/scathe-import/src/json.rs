@@ -17,6 +17,7 @@ pub(crate) struct Json(Span);
 
 impl Json {
     pub(crate) fn parse(source: &Source) -> Read<Self> {
+        let source = &without_comments(source).unwrap_or_else(|| source.clone());
         let text = source.text();
         // Parsing it whole also bounds its depth, and so that of every walk over it.
         serde_json::from_str::<Value>(text).map_err(|error| malformed(source, &error))?;
@@ -80,12 +81,39 @@ impl Json {
     }
 }
 
+/// `source` with spaces for its comments and trailing commas, so that all else keeps its place.
+fn without_comments(source: &Source) -> Option<Source> {
+    let mut bytes = source.text().as_bytes().to_vec();
+    json_strip_comments::strip_slice(&mut bytes).ok()?;
+    source.text().match_indices('\n').for_each(|(at, _)| bytes[at] = b'\n');
+    Some(Source::new(source.name(), &String::from_utf8(bytes).ok()?))
+}
+
+/// The usual causes of a syntax error at `span`, which the parser only sees the effects of.
+fn likely_fix(span: &Span) -> &'static str {
+    let (before, after) = span.source().text().split_at(span.bytes().start);
+    let is_digit = |c: char| c.is_ascii_digit();
+    let line = after.lines().next().unwrap_or_default();
+    if before.trim().is_empty() && after.trim().is_empty() {
+        "this file is empty; delete it, or write `{}`"
+    } else if line.contains(['“', '”', '„', '‘', '’']) {
+        "write straight double quotes, not curly ones"
+    } else if after.starts_with(is_digit)
+        && before.strip_suffix(',').is_some_and(|it| it.ends_with(is_digit))
+    {
+        "if this is a decimal comma, write a point, as in 1.5"
+    } else {
+        "check the brackets, commas and double quotes up to here"
+    }
+}
+
 fn malformed(source: &Source, error: &serde_json::Error) -> Diagnostic {
     let lines_before = source.text().split_inclusive('\n').take(error.line().saturating_sub(1));
     let at = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
     let message = error.to_string();
     let message = message.split(" at line ").next().unwrap_or_default();
-    Diagnostic::error(Code::Syntax, &source.span(at..at + 1), format!("bad JSON: {message}"))
+    let span = source.span(at..at + 1);
+    Diagnostic::error(Code::Syntax, &span, format!("bad JSON: {message}")).help(likely_fix(&span))
 }
 
 /// An object, which gives up each field as it is read.

@@ -77,7 +77,7 @@ fn an_import_overwrites_only_with_force() {
 
 #[test]
 fn bad_json_is_the_contents_fault_and_writes_nothing() {
-    let folder = with_table("{\n\"pools\": [,]}");
+    let folder = with_table("{\n\"pools\": [1 2]}");
     let output = call(&folder, "import minecraft data --out pack --format json");
     let fault = &output.out.parse::<Value>().unwrap()["diagnostics"][0];
     assert_eq!((output.code, &fault["code"], &fault["line"]), (1, &json!("syntax"), &json!(2)));

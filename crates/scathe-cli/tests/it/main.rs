@@ -2,9 +2,11 @@
 
 mod balance;
 mod checking;
+mod importing;
 mod inspecting;
 mod loot;
 mod manual;
+mod migrating;
 mod multiplayer;
 mod new_packs;
 mod running;

@@ -91,3 +91,69 @@ fn the_rust_in_the_readme_is_the_doctest() {
     let doctest = read(&repository().join("crates/scathe/src/readme.rs")).replace("//! ", "");
     assert!(doctest.replace("//!", "").contains(blocks(&readme, "rust").next().unwrap()));
 }
+
+/// Does what a page says, in order: writes each file that it shows, and runs each command.
+///
+/// Each line that it shows after a command must be in that command's output, in order. A command
+/// must succeed, unless the page shows an error or a failure.
+fn follow(page: &str) {
+    let (text, desk) = (read(&repository().join(page)), Desk::new());
+    std::fs::remove_dir_all(desk.path().join("game")).unwrap();
+    let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut commands = 0;
+    for block in text.split("```").skip(1).step_by(2) {
+        if let Some(example) = block.strip_prefix("ron\n// ") {
+            let (file, contents) = example.split_once('\n').unwrap();
+            desk.write(&format!("game/{file}"), format!("// {file}\n{contents}"));
+        }
+        for call in block.split("\n$ scathe ").skip(1) {
+            let (command, shown) = call.split_once('\n').unwrap_or((call, ""));
+            let output = desk.scathe(&command.split(' ').collect::<Vec<_>>());
+            let printed = format!("{}{}", output.err, output.out).replace('\\', "/");
+            let mut lines = printed.lines().map(words);
+            for line in shown.lines().map(words).filter(|it| !["", "..."].contains(&it.as_str())) {
+                assert!(lines.any(|it| it == line), "`{command}` lacks `{line}`:\n{printed}");
+            }
+            let fails = shown.contains("error[") || shown.contains("FAIL");
+            assert_eq!(output.code, i32::from(fails), "`{command}`:\n{printed}");
+            commands += 1;
+        }
+    }
+    assert!(commands > 1);
+}
+
+#[test]
+fn the_tutorial_goes_as_it_says() {
+    follow("docs/tutorial.md");
+}
+
+#[test]
+fn the_cookbook_goes_as_it_says() {
+    follow("docs/cookbook.md");
+}
+
+#[test]
+fn the_reference_is_what_the_schemas_say() {
+    assert!(
+        Desk::new().scathe(&["docs"]).out == read(&repository().join("docs/reference.md")),
+        "the reference is stale; run `cargo run -p scathe-cli -- docs > docs/reference.md`"
+    );
+}
+
+#[test]
+fn the_reference_answers_for_one_folder_and_suggests_a_name() {
+    let desk = Desk::new();
+    let page = desk.scathe(&["docs", "effects"]).out;
+    assert!(page.starts_with("## Effect\n") && page.contains("| `stacking` |"), "{page}");
+    assert!(desk.scathe(&["docs", "efects"]).err.contains("`effects`"));
+}
+
+#[test]
+fn every_shell_completes_the_subcommands() {
+    let desk = Desk::new();
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let script = desk.scathe(&["completions", shell, "--name", "saga"]).out;
+        assert!(script.contains("migrate") && script.contains("saga"), "{shell}");
+    }
+    assert_eq!(desk.scathe(&["completions", "bash", "--name", "a; b"]).code, 2);
+}

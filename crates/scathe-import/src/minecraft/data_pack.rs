@@ -16,6 +16,8 @@ use crate::json::Json;
 const TABLES: [&str; 2] = ["loot_table", "loot_tables"];
 const ITEM_TAGS: [&str; 2] = ["tags/item", "tags/items"];
 
+const NOT_A_KEY: &str = "name it with lower-case letters, digits and `_-.`, followed by `.json`";
+
 /// One more than a [`Source`] takes, so that it can refuse a larger file that was not read whole.
 const MOST_BYTES: u64 = (32 << 20) + 1;
 
@@ -71,7 +73,7 @@ fn files(
         for folder in folders.iter().map(|it| namespace.join(it)).filter(|it| it.is_dir()) {
             for file in walk(&folder, usize::MAX)?.into_iter().filter(|it| it.is_file()) {
                 let (code, reason) = match key_of(&namespace, &folder, &file, warnings) {
-                    None => (Code::BadKey, "its name is not a key followed by `.json`".to_owned()),
+                    None => (Code::BadKey, NOT_A_KEY.to_owned()),
                     Some(key) if found.contains_key(&key) => {
                         (Code::Duplicate, format!("{} is `{key}` too", found[&key].display()))
                     }
@@ -96,7 +98,8 @@ fn key_of(
 ) -> Option<Key> {
     let steps = file.strip_prefix(folder).ok()?.iter().map(|step| step.to_str());
     let name = steps.collect::<Option<Vec<_>>>()?.join("/");
-    let key = format!("{}:{}", namespace.file_name()?.to_str()?, name.strip_suffix(".json")?);
+    let (name, _) = name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("json"))?;
+    let key = format!("{}:{name}", namespace.file_name()?.to_str()?);
     Key::parse(&key, &place(file), warnings).ok()
 }
 

@@ -29,7 +29,9 @@ use crate::{Import, Read};
 /// The first fault of each file is given, with the warnings.
 pub fn minecraft(folder: impl AsRef<Path>) -> Result<Import, Diagnostics> {
     let mut findings = Findings::default();
-    let data = DataPack::find(folder.as_ref(), &mut findings.faults)?;
+    let data = DataPack::find(folder.as_ref(), &mut findings.faults)
+        // The files that were left out may be why there is none.
+        .map_err(|fault| findings.faults.drain(..).chain([fault]).collect::<Diagnostics>())?;
     let mut tables = BTreeMap::new();
     for (key, file) in &data.tables {
         let reader = Reader { data: &data, findings: &mut findings, needs: Needs::default() };
@@ -87,7 +89,12 @@ impl Reader<'_> {
         let value = read(self, &mut object)?;
         for (name, field) in object.rest() {
             let message = format!("`{}` has no meaning here", name.escape_debug());
-            self.warn(Code::UnknownField, field.span(), message, "it is left out");
+            let instead = if name.contains(char::is_uppercase) {
+                "it is left out; Minecraft's names are in lower case"
+            } else {
+                "it is left out"
+            };
+            self.warn(Code::UnknownField, field.span(), message, instead);
         }
         Ok(value)
     }

@@ -1,0 +1,105 @@
+//! Which keys in a file are old, and what they are now.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use scathe::data::{Code, Node, Source, Span, Value, parse};
+use scathe::{Diagnostic, Pack, Rules};
+
+/// A key as it is written, and what to write there.
+pub(super) struct Rename {
+    pub span: Span,
+    pub new: String,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    /// In the order in which they are written.
+    pub renames: Vec<Rename>,
+    /// Old keys that are left, because they may mean a record that still has them.
+    pub doubts: Vec<Diagnostic>,
+}
+
+pub(super) struct Renamer<'a> {
+    redirects: BTreeMap<String, String>,
+    declared: BTreeSet<&'a str>,
+    text_fields: Vec<&'static str>,
+}
+
+impl<'a> Renamer<'a> {
+    /// `rules` are those of `packs`.
+    pub(super) fn new(packs: &[Pack], rules: &'a Rules) -> Self {
+        Self {
+            redirects: packs.iter().filter_map(redirects_of).flatten().collect(),
+            declared: rules.fingerprints().map(|(_, key, _)| key).collect(),
+            text_fields: crate::docs::text_fields(rules.registries()),
+        }
+    }
+
+    pub(super) fn search(&self, node: &Node, found: &mut Found) {
+        match &node.value {
+            Value::Text(text) => keys_in(text.as_str())
+                .for_each(|at| self.judge(&text.as_str()[at.clone()], text.span(at), found)),
+            Value::List(items) | Value::Tuple(_, items) => {
+                items.iter().for_each(|item| self.search(item, found));
+            }
+            Value::Map(entries) => {
+                entries.iter().flat_map(|(a, b)| [a, b]).for_each(|it| self.search(it, found));
+            }
+            Value::Record(_, fields) => {
+                for field in fields {
+                    let (name, doubts) = (field.name.text.as_str(), found.doubts.len());
+                    if name == "id" {
+                        // Declaring the record that keeps an old key is no cause for doubt.
+                        self.search(&field.value, found);
+                        found.doubts.truncate(doubts);
+                    } else if !self.text_fields.contains(&name) {
+                        self.search(&field.value, found);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn judge(&self, old: &str, span: Span, found: &mut Found) {
+        let next = |key: &String| self.redirects.get(key).map(|new| self.moved(new));
+        let chain =
+            std::iter::successors(Some(self.moved(old)), next).take(self.redirects.len() + 1);
+        let mut meanings = chain.filter(|key| self.declared.contains(key.as_str()));
+        let Some(new) = meanings.next() else { return };
+        if let Some(other) = meanings.next() {
+            let message = format!("`{old}` is left, because a record is still called `{new}`");
+            let help = format!("if this is another kind of record, write `{other}`");
+            found.doubts.push(Diagnostic::warning(Code::Duplicate, &span, message).help(help));
+        } else if new != old {
+            found.renames.push(Rename { span, new });
+        }
+    }
+
+    /// `key` in what its namespace is called now.
+    fn moved(&self, key: &str) -> String {
+        let (namespace, name) = key.split_at(key.find(':').map_or(0, |colon| colon + 1));
+        let names =
+            std::iter::successors(self.redirects.get(namespace), |it| self.redirects.get(*it));
+        format!("{}{name}", names.last().map_or(namespace, String::as_str))
+    }
+}
+
+fn redirects_of(pack: &Pack) -> Option<Vec<(String, String)>> {
+    let (path, bytes) = pack.visible_files().find(|it| it.0.eq_ignore_ascii_case("pack.ron"))?;
+    let manifest = parse(&Source::decode(path, bytes).ok()?).ok()??;
+    let Value::Map(entries) = &manifest.field("redirects")?.value else { return None };
+    let texts = entries.iter().filter_map(|(old, new)| old.as_str().zip(new.as_str()));
+    Some(texts.map(|(old, new)| (old.to_owned(), new.to_owned())).collect())
+}
+
+/// Whatever looks like a key in a string, which may be one key, a formula or the name of a measure.
+fn keys_in(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let in_namespace = |c: char| c.is_alphanumeric() || "_-".contains(c);
+    text.match_indices(':').map(move |(colon, _)| {
+        let before = text[..colon].trim_end_matches(in_namespace);
+        let after = text[colon + 1..].trim_start_matches(|c| in_namespace(c) || "./".contains(c));
+        before.len()..text.len() - after.len()
+    })
+}
