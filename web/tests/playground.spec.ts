@@ -74,19 +74,11 @@ async function shootDeer(page: Page, number: string): Promise<void> {
 }
 
 function nativeHash(scenario: string): string {
-  const command = [
-    "run",
-    "--quiet",
-    "--package",
-    "scathe-cli",
-    "--",
-    "run",
-    scenario,
-    "--format",
-    "json",
-  ];
+  const built = process.env.SCATHE_COMMAND;
+  const cargo = built ? [] : ["run", "--quiet", "--package", "scathe-cli", "--"];
+  const command = [...cargo, "run", scenario, "--format", "json"];
   const options = { cwd: "..", encoding: "utf8", maxBuffer: 1 << 26 } as const;
-  return JSON.parse(execFileSync("cargo", command, options)).hash;
+  return JSON.parse(execFileSync(built ?? "cargo", command, options)).hash;
 }
 
 test("a hit shows its marker and number, and an edit changes the number in the same fight", async ({
@@ -199,8 +191,7 @@ test("time pauses, steps, and plays on from the past", async ({ page }) => {
 
   while ((await tick(page)) > early)
     await page.getByRole("slider", { name: "Time" }).press("ArrowLeft");
-  await page.getByRole("application").focus();
-  await page.keyboard.press("p");
+  await button(page, "Take control").click();
   await expect.poll(() => tick(page)).toBeGreaterThan(early + 20);
   expect((await placeOf(page, "hunter"))[0]).toBeLessThan(start[0] + 25);
 });
