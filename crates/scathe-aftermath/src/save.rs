@@ -93,7 +93,9 @@ fn check(view: View<'_>) -> Result<(), Refusal> {
         people.extend(hazard.knowers.iter().flat_map(|(who, teller)| teller.iter().chain([who])));
         places.extend(hazard.place);
     }
-    people.extend(view.fights.values().flat_map(|fight| [fight.starter, fight.other]));
+    people.extend(
+        view.fights.values().flat_map(|fight| [fight.starter, fight.other, fight.aggressor]),
+    );
     people.extend(view.stage.people());
     places.extend(&view.stage.near);
     for (at, due) in view.agenda.entries() {

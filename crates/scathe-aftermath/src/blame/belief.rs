@@ -205,12 +205,12 @@ fn react(sim: &mut Sim<'_>, who: PersonId, id: HarmId) {
     }
     let is_bitter = mind.feud_at.is_some_and(|at| sim.view().grudge(who, suspect) >= at);
     if is_bitter && intent == Intent::Meant && sim[who].home == sim[victim].home {
-        sim[who].home.zip(sim[suspect].home).into_iter().for_each(|homes| feud(sim, homes));
+        sim[who].home.zip(sim[suspect].home).into_iter().for_each(|homes| feud(sim, who, homes));
     }
 }
 
 /// Sets two households against each other, each member against each, unless they already are.
-fn feud(sim: &mut Sim<'_>, (wronged, other): (PlaceId, PlaceId)) {
+fn feud(sim: &mut Sim<'_>, who: PersonId, (wronged, other): (PlaceId, PlaceId)) {
     const SHARED_GRUDGE: f32 = 0.3;
     let (key, now) = ((wronged.min(other), wronged.max(other)), sim.now);
     if wronged == other {
@@ -220,7 +220,7 @@ fn feud(sim: &mut Sim<'_>, (wronged, other): (PlaceId, PlaceId)) {
     if sim.feuds.insert(key, renewed).is_some_and(|old| !old.is_over(now)) {
         return;
     }
-    sim.emit_at(Some(wronged), EventKind::FeudBegan { wronged, other });
+    sim.emit(who, EventKind::FeudBegan { wronged, other });
     let (ours, theirs) = (sim[wronged].residents.clone(), sim[other].residents.clone());
     for (&a, &b) in ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b))) {
         add_grudge(sim, a, b, SHARED_GRUDGE);

@@ -14,10 +14,12 @@ use crate::{Act, Cause, EventKind, FightId, Intent, Minute, PersonId, Trait, cho
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Fight {
-    /// Who started it. Their blows are meant.
+    /// Who started it.
     pub starter: PersonId,
-    /// Whom they set on, whose blows are defence.
+    /// Whom they set on.
     pub other: PersonId,
+    /// Whose blows are meant, where the other's are defence: the starter, unless they set on an attacker.
+    pub aggressor: PersonId,
     /// How many blows have landed.
     pub turns: u16,
     /// When the next one will.
@@ -41,13 +43,15 @@ pub enum Ending {
 /// Starts a fight. One with a player in it is played in frames, so it only gets an answer.
 pub(crate) fn begin(sim: &mut Sim<'_>, starter: PersonId, other: PersonId) -> Option<FightId> {
     sim[other].is_asleep = false;
+    let aggressor = if sim.view().is_aggressor(other) { other } else { starter };
+    harm::mark_aggressor(sim, aggressor);
     if sim[starter].is_player || sim[other].is_player {
         answer::square_up(sim, starter, other);
         return None;
     }
     let id = FightId(issue(&mut sim.issued.fights));
     let next = sim.now.after(sim.lore.tuning.fights.turn.0);
-    sim.fights.insert(id, Fight { starter, other, turns: 0, next });
+    sim.fights.insert(id, Fight { starter, other, aggressor, turns: 0, next });
     sim.agenda.add(next, Due::Turn(id));
     for who in [starter, other] {
         (sim[who].standing, sim[who].pursuit) = (Standing::Fighting(id), None);
@@ -59,13 +63,13 @@ pub(crate) fn begin(sim: &mut Sim<'_>, starter: PersonId, other: PersonId) -> Op
 pub(crate) fn turn(sim: &mut Sim<'_>, id: FightId) {
     let Some(fight) = sim.fights.get_mut(&id) else { return };
     fight.turns = fight.turns.saturating_add(1);
-    let Fight { starter, other, turns, .. } = *fight;
+    let Fight { starter, other, aggressor, turns, .. } = *fight;
     let mut dice = sim.dice(starter, Site::Turn);
     let (swings, parries) = if turns % 2 == 1 { (starter, other) } else { (other, starter) };
     let lands = dice.chance(sim.view().odds(swings, parries));
     let (striker, struck) = if lands { (swings, parries) } else { (parries, swings) };
 
-    let intent = if striker == starter { Intent::Meant } else { Intent::Defence };
+    let intent = if striker == aggressor { Intent::Meant } else { Intent::Defence };
     let act = blow(sim.view(), striker, struck, &mut dice).with_intent(intent);
     let beat = EventKind::Beat { fight: id, swings, at: parries, lands, severity: act.severity };
     sim.emit(starter, beat);

@@ -40,9 +40,7 @@ fn describe(view: View<'_>, id: HarmId, act: &Act) -> Harm {
     let by = act.by.filter(|&doer| doer != act.victim);
     let intent = match act.intent {
         _ if by.is_none() => Intent::Accident,
-        Intent::Meant if act.via == Via::Blow && victim.aggressor_until > view.now => {
-            Intent::Defence
-        }
+        Intent::Meant if act.via == Via::Blow && view.is_aggressor(act.victim) => Intent::Defence,
         intent => intent,
     };
     let mut kinds = act.kinds.clone();
@@ -107,7 +105,18 @@ fn record(sim: &mut Sim<'_>, harm: &Harm) {
     sim[harm.victim].suffering = suffering;
 
     if let Some(doer) = harm.by.filter(|_| (harm.via, harm.intent) == (Via::Blow, Intent::Meant)) {
-        sim[doer].aggressor_until = now.after(sim.lore.tuning.law.incident_for.0);
+        mark_aggressor(sim, doer);
+    }
+}
+
+/// For a while, a blow at `who` is defence.
+pub(crate) fn mark_aggressor(sim: &mut Sim<'_>, who: PersonId) {
+    sim[who].aggressor_until = sim.now.after(sim.lore.tuning.law.incident_for.0);
+}
+
+impl View<'_> {
+    pub(crate) fn is_aggressor(self, who: PersonId) -> bool {
+        self[who].aggressor_until > self.now
     }
 }
 

@@ -9,7 +9,7 @@ use scathe_data::Schema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use fall::{buckle, collapse, die, rise, rise_if_due, succumb};
-pub(crate) use land::{come_to_light, land};
+pub(crate) use land::{come_to_light, land, mark_aggressor};
 pub(crate) use table::{Fit, first_fit};
 pub use table::{WoundDef, WoundId};
 

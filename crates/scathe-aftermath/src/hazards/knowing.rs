@@ -41,13 +41,8 @@ fn warn(sim: &mut Sim<'_>, who: PersonId) {
 /// `who` has just arrived, and warns and is warned.
 pub(crate) fn exchange_warnings(sim: &mut Sim<'_>, who: PersonId) {
     warn(sim, who);
-    // Only somebody with a tie to them can be fond of them, and those are usually fewer than are here.
-    for at in 0..sim[who].known_to.len() {
-        let other = sim[who].known_to[at];
-        if !sim[other].secrets.is_empty() && sim.view().are_together(who, other) {
-            warn(sim, other);
-        }
-    }
+    let knowers = sim.view().company(who).filter(|&other| !sim[other].secrets.is_empty());
+    knowers.collect::<Vec<_>>().into_iter().for_each(|other| warn(sim, other));
 }
 
 /// Gossip of hazards. Whoever dislikes the one that it is for keeps quiet.

@@ -155,3 +155,29 @@ fn a_fight_with_a_player_is_not_by_numbers_and_asking_the_answer_changes_nothing
         );
     }
 }
+
+#[test]
+fn whoever_starts_a_fight_is_the_aggressor_before_any_blow_lands() {
+    let mut town = Town::new(&rules(&[]), 1);
+    let (you, [ada]) = (town.admit(NewPerson::new("You").as_player()), town.cast(["Ada"]));
+    town.run(Doing::new(you, Deed::Fight).to(ada));
+    assert_eq!(town.strike(ada, you, 0.1).harm.intent, Intent::Defence);
+    assert_eq!(town.strike(you, ada, 0.1).harm.intent, Intent::Meant);
+}
+
+#[test]
+fn a_guard_who_sets_on_an_attacker_fights_in_defence_and_the_attacker_does_not() {
+    let mut town = Town::new(&tuned("fights: (walk_off: 0, step_in: 0)"), 3);
+    let [thug, victim, guard] = town.cast(["Thug", "Victim", "Guard"]);
+    town.strike(thug, victim, 0.1);
+    let (_, events) = fight(&mut town, guard, thug);
+    let blows = events.iter().filter_map(|event| match &event.kind {
+        EventKind::Harmed(harm) if harm.victim != victim => Some((harm.by?, harm.intent)),
+        _ => None,
+    });
+    let blows: Vec<_> = blows.collect();
+    let allowed = [(guard, Intent::Defence), (thug, Intent::Meant)];
+    assert!(
+        blows.iter().all(|it| allowed.contains(it)) && allowed.iter().all(|it| blows.contains(it))
+    );
+}

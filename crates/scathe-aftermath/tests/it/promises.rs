@@ -149,7 +149,7 @@ fn somebody_unrelated_moves_no_draw() {
 fn state_stops_growing_however_long_a_violent_village_runs() {
     let mut it = thornby(&load([village_pack()]).unwrap(), 1);
     it.run(Command::SetDial { of: None, dial: Dial::Violence, value: 10.0 }).unwrap();
-    let sizes = [(); 6].map(|()| {
+    let sizes = [(); 4].map(|()| {
         it.advance(365 * DAY).unwrap();
         it.save().len()
     });

@@ -13,6 +13,9 @@ use super::words::{Words, against, listed, with_article};
 /// The severity from which a course's end is worth telling.
 const SERIOUS: f32 = 0.35;
 
+/// Fleeing again within this many days is a habit, and is not told.
+const HABIT_DAYS: u32 = 7;
+
 impl Sentence {
     pub(super) fn whole(text: String) -> Self {
         Self { subjects: Vec::new(), text, is_story: true, order: Order::Happening }
@@ -43,6 +46,8 @@ pub(super) struct Narrator<'a> {
     rumours: BTreeMap<(HarmId, PersonId), u32>,
     /// How often each two have quarrelled.
     quarrels: BTreeMap<(PersonId, PersonId), u32>,
+    /// The day on which each last fled from each.
+    flights: BTreeMap<(PersonId, PersonId), u32>,
     /// What the event before this one was, if it was in the same minute.
     last: Option<(Minute, &'a EventKind)>,
     /// When the last quarrel was, and whose.
@@ -53,7 +58,7 @@ pub(super) struct Narrator<'a> {
 
 impl<'a> Narrator<'a> {
     pub(super) fn new(words: Words<'a>) -> Self {
-        let (incidents, hazards, courses, rumours, quarrels) = Default::default();
+        let (incidents, hazards, courses, rumours, quarrels, flights) = Default::default();
         Self {
             words,
             incidents,
@@ -61,6 +66,7 @@ impl<'a> Narrator<'a> {
             courses,
             rumours,
             quarrels,
+            flights,
             last: None,
             quarrel: None,
             belief: None,
@@ -226,7 +232,10 @@ impl<'a> Narrator<'a> {
                 Sentence::of(who, format!("came to fear {}.", name(of))).story_if(false)
             }
             EventKind::Fled { who, from, .. } => {
+                let before = self.flights.insert((who, from), event.at.day());
+                let is_news = before.is_none_or(|day| event.at.day() - day > HABIT_DAYS);
                 Sentence::of(who, format!("saw {}, and slipped away.", name(from)))
+                    .story_if(is_news)
             }
             EventKind::FeudBegan { wronged, other, .. } => {
                 let (wronged, other) = (words.place(wronged), words.place(other));
