@@ -164,11 +164,18 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fn show<'a>(group: Group<'a>, span: &'a Span, label: Option<&'a str>) -> Group<'a> {
+            let (origin, help) =
+                (Origin::path(span.source().name()), label.map(|label| Level::HELP.message(label)));
             if span.source().text().is_empty() {
-                let help = label.map(|label| Level::HELP.message(label));
-                return group.element(Origin::path(span.source().name())).elements(help);
+                return group.element(origin).elements(help);
             }
             let (line, covered) = span.first_line();
+            // Showing a line means measuring all of it, once for each fault on it.
+            if line.len() > 1000 {
+                return group
+                    .element(origin.line(span.line()).char_column(span.column()))
+                    .elements(help);
+            }
             let snippet = Snippet::source(line).line_start(span.line()).path(span.source().name());
             group.element(snippet.annotation(AnnotationKind::Primary.span(covered).label(label)))
         }

@@ -31,6 +31,9 @@ pub(super) enum Link {
     Later,
 }
 
+/// How much of which resource a use takes from the item in each slot.
+type ItemCosts = SmallVec<[(SlotId, ItemResourceId, f32); 2]>;
+
 impl Link {
     pub(super) fn after(hops: u8) -> Self {
         if hops == 0 { Self::First } else { Self::Later }
@@ -224,7 +227,7 @@ impl<'a> View<'a> {
         actor: ActorId,
         ability: AbilityId,
         scope: &Scope<'_>,
-    ) -> Result<SmallVec<[(SlotId, ItemResourceId, f32); 2]>, Denial> {
+    ) -> Result<ItemCosts, Denial> {
         let cost = |(resource, cost): &(ItemResourceId, Number)| {
             let (cost, slot) = (
                 scathe_expr::math::max(cost.value(scope), 0.0),

@@ -55,7 +55,9 @@ impl ActionList {
                     | ActionKind::Request { .. }
                     | ActionKind::Native(_)
             );
-            is_at_point || matches!(action.to, Selector::Many(_))
+            is_at_point
+                || matches!(&action.kind, ActionKind::Spawn(spec) if spec.at_point)
+                || matches!(action.to, Selector::Many(_))
         })
     }
 
@@ -339,7 +341,9 @@ pub(crate) struct SpawnSpec {
     pub owned: bool,
     /// How long they stay. Left out, for good.
     pub lasts: Option<Duration>,
-    /// How many metres from the target they stand, evenly all round.
+    /// Whether they go to the occasion's own point instead, such as where an ability was aimed.
+    pub at_point: bool,
+    /// How many metres from there they stand, evenly all round.
     #[schema(default = "0", min = 0)]
     pub distance: Number,
     /// How far round from the way that the target faces the first stands.

@@ -269,7 +269,7 @@ impl ActionKind {
         };
         Some(match self {
             Self::Spawn(spec) => {
-                spec.ask(scope, place(false), site, work);
+                spec.ask(scope, place(spec.at_point), site, work);
                 return None;
             }
             Self::PlaceZone { zone, at_point, values } => {

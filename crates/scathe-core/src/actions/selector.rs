@@ -62,6 +62,17 @@ enum Method {
         #[schema(default = "1", min = 1)]
         count: Number,
     },
+    /// Those for whom a formula is highest, and of equals the nearest.
+    Best {
+        /// Within how many metres.
+        #[schema(above = 0)]
+        radius: Number,
+        /// The formula, with each as `target`.
+        by: Number,
+        /// How many.
+        #[schema(default = "1", min = 1)]
+        count: Number,
+    },
     /// Some at random, none twice.
     Random {
         /// Within how many metres.
@@ -176,6 +187,15 @@ impl Search {
                     view.health_of(it.actor).map_or(1.0, |stat| view.fraction(it.actor, stat))
                 };
                 found.sort_by(|a, b| health(a).total_cmp(&health(b)));
+                found.truncate(count(most, scope));
+            }
+            Method::Best { radius, by, count: most } => {
+                within(sphere(radius), origin, found);
+                // Each one's rank stands in for its distance, which is no longer needed.
+                found.iter_mut().for_each(|it| {
+                    it.distance = -by.value(&view.scope(&scope.frame.aimed_at(Some(it.actor))))
+                });
+                found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
                 found.truncate(count(most, scope));
             }
             Method::Random { radius, count: most } => {

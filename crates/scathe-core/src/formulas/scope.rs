@@ -192,6 +192,8 @@ pub(crate) struct Frame<'a> {
     /// The outcome bits of the running ability.
     pub outcome: u8,
     pub named: &'a [ActorId],
+    /// The other party, if an action that is aimed elsewhere has taken its place as the target.
+    pub displaced: Option<ActorId>,
     /// What draws derive from, in place of an actor and the tick.
     pub seed: Option<u64>,
 }
@@ -207,6 +209,7 @@ impl<'a> Frame<'a> {
             hit: None,
             outcome: 0,
             named: &[],
+            displaced: None,
             seed: None,
         }
     }
@@ -223,7 +226,8 @@ impl<'a> Frame<'a> {
 
     #[inline]
     pub(crate) fn aimed_at(self, target: Option<ActorId>) -> Self {
-        Self { cast: Cast { target, ..self.cast }, ..self }
+        let displaced = self.cast.target.filter(|&it| Some(it) != self.cast.holder);
+        Self { cast: Cast { target, ..self.cast }, displaced, ..self }
     }
 }
 
@@ -335,7 +339,7 @@ impl<'a> Scope<'a> {
             Subject::Target => cast.target,
             Subject::Holder => cast.holder,
             Subject::Direct => cast.direct.or(cast.source),
-            Subject::Other if cast.holder == cast.target => cast.source,
+            Subject::Other if cast.holder == cast.target => self.frame.displaced.or(cast.source),
             Subject::Other => cast.target,
             Subject::Owner => self.view.owner(cast.this?),
             Subject::KillerPlayer => cast

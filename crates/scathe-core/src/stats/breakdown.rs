@@ -59,7 +59,9 @@ pub struct BreakdownLine {
 
 impl View<'_> {
     pub(crate) fn breakdown(&self, actor: ActorId, stat: StatId) -> Breakdown {
-        let (stat, fixed) = match self.rules[stat].resource.as_ref().map(|resource| resource.max) {
+        let max = self.rules[stat].resource.as_ref().map(|resource| resource.max);
+        let ceiling = max.map(|_| self.maximum(actor, stat));
+        let (stat, fixed) = match max {
             Some(super::def::Maximum::Stat(max)) => (max, None),
             Some(super::def::Maximum::Fixed(max)) => (stat, Some((max, BaseOrigin::Default))),
             None => (stat, None),
@@ -80,7 +82,7 @@ impl View<'_> {
         let (modifiers, conditional) = lines.partition(|line| line.standing == Standing::Counts);
         let (base, base_origin) = fixed.unwrap_or_else(|| self.base(actor, stat));
         let folded = self.fold(actor, stat, |_| false).over(base);
-        let value = self.rules[stat].limit(folded);
+        let value = ceiling.unwrap_or_else(|| self.rules[stat].limit(folded));
         Breakdown { stat, base, base_origin, modifiers, conditional, folded, value }
     }
 }

@@ -133,7 +133,10 @@ impl World {
     pub fn take_requests(&mut self, requests: &mut Vec<Request>) {
         requests.clear();
         std::mem::swap(requests, &mut self.work.reports.requests);
-        requests.sort_by_key(|request| request.affinity);
+        // A stable sort of a long list allocates, and most lists have one affinity.
+        if !requests.is_sorted_by_key(|request| request.affinity) {
+            requests.sort_by_key(|request| request.affinity);
+        }
     }
 
     /// The latest attempts of an actor or on it, oldest first.

@@ -57,6 +57,10 @@ impl<'a> Sorter<'a> {
                 let fault = Diagnostic::warning(Code::UnknownFolder, &place(), UNREAD);
                 self.faults.push(fault.help("take `.txt` off the end of its name"));
             }
+            if has_extension(path, "ftl") && !path.starts_with("locales/") {
+                let fault = Diagnostic::warning(Code::UnknownFolder, &place(), UNREAD);
+                self.faults.push(fault.help("catalogues go under `locales/<language>/`"));
+            }
             if !has_extension(path, "ron") || is_manifest(path) || path.starts_with("scenarios/") {
                 continue;
             }
