@@ -133,6 +133,18 @@ fn the_cookbook_goes_as_it_says() {
 }
 
 #[test]
+fn the_rust_on_embedding_is_the_examples() {
+    let bare = |code: &str| code.split_whitespace().collect::<String>();
+    let source = |file| bare(&read(&repository().join("examples/towers/src").join(file)));
+    let (page, example) =
+        (read(&repository().join("docs/embedding.md")), source("game.rs") + &source("field.rs"));
+    assert!(blocks(&page, "rust").count() > 0);
+    for block in blocks(&page, "rust") {
+        assert!(example.contains(&bare(block)), "{block}");
+    }
+}
+
+#[test]
 fn the_reference_is_what_the_schemas_say() {
     assert!(
         Desk::new().scathe(&["docs"]).out == read(&repository().join("docs/reference.md")),
