@@ -14,8 +14,8 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<ExitCode> {
             .arg(workspace::root().join("benches/Cargo.toml"));
         cargo
     };
-    // The benchmarks run a second program to count memory. One build makes both with the same features.
-    let built = cargo(&["build", "--package", "scathe-benches", "--package", "scenes"]).status()?;
+    // The benchmarks run a second program to count memory, which `run` alone would not build.
+    let built = cargo(&["build"]).status()?;
     let status =
         if built.success() { cargo(&["run"]).arg("--").args(arguments).status()? } else { built };
     let code = status.code().and_then(|code| u8::try_from(code).ok());

@@ -33,8 +33,8 @@ pub(super) fn horde() -> Measured {
 
 /// Restores the raid of 1,000, and plays eight ticks again with a snapshot after each.
 pub(super) fn rollback() -> Measured {
-    let (raid, mut start, mut latest) = (Raid::new(1000), Default::default(), Default::default());
-    raid.snapshot_into(&mut start);
+    let raid = Raid::new(1000);
+    let (start, mut latest) = (raid.snapshot(), raid.snapshot());
     let round = move |raid: &mut Raid| {
         raid.restore(&start);
         for _ in 0..ROLLED_BACK {

@@ -68,7 +68,12 @@ impl Raid {
         self.events.len()
     }
 
-    /// Copies it into reused buffers.
+    /// A copy of its state.
+    pub fn snapshot(&self) -> (Snapshot, ArenaSnapshot) {
+        (self.world.snapshot(), self.arena.snapshot())
+    }
+
+    /// The same, in a copy that is no longer needed.
     pub fn snapshot_into(&self, (world, arena): &mut (Snapshot, ArenaSnapshot)) {
         self.world.snapshot_into(world);
         self.arena.snapshot_into(arena);
