@@ -3,6 +3,7 @@
 mod bench;
 mod minecraft;
 mod references;
+mod soak;
 mod wasm;
 mod web;
 mod workspace;
@@ -25,6 +26,11 @@ const TASKS: &[Task] = &[
         name: "references",
         about: "Checks the `scathe` command against the files in ../shared",
         run: references::run,
+    },
+    Task {
+        name: "soak",
+        about: "Checks every rule on random fights: --seed N --ticks N",
+        run: soak::run,
     },
     Task { name: "wasm", about: "Builds the JavaScript package in target/js", run: wasm::run },
     Task {

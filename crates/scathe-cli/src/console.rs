@@ -128,8 +128,14 @@ impl<'a> Console<'a> {
         self.finish(Ok(Status::Success))
     }
 
-    pub(crate) fn finish(mut self, outcome: Outcome) -> Status {
-        let status = match outcome {
+    /// Whether results can no longer be written.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.failed_write.is_some()
+    }
+
+    /// Reports why a command has no result, if it has none.
+    pub(crate) fn conclude(&mut self, outcome: Outcome) -> Status {
+        match outcome {
             Ok(status) => status,
             Err(Failure::Content(diagnostics)) => {
                 self.report(&diagnostics);
@@ -140,7 +146,11 @@ impl<'a> Console<'a> {
                 self.remark(format_args!("error: {message}"));
                 Status::Misuse
             }
-        };
+        }
+    }
+
+    pub(crate) fn finish(mut self, outcome: Outcome) -> Status {
+        let status = self.conclude(outcome);
         self.write(|out| out.flush());
         match self.failed_write.take() {
             Some(error) if error.kind() != ErrorKind::BrokenPipe => {

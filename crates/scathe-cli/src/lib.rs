@@ -12,6 +12,7 @@ mod console;
 mod docs;
 mod eval;
 mod explain;
+mod files;
 mod import;
 mod load;
 mod loot;
@@ -19,10 +20,12 @@ mod migrate;
 mod named;
 mod network;
 mod new;
+mod replay;
 mod run;
 mod study;
 mod test;
 mod village;
+mod watch;
 mod why;
 
 use std::ffi::OsString;
@@ -64,6 +67,8 @@ enum Command {
     Sweep(study::sweep::Arguments),
     /// Report a job that was played in shards
     Merge(study::merge::Arguments),
+    /// Play a recording, and find where it first goes another way
+    Replay(replay::Arguments),
     /// Print the value of a formula
     Eval(eval::Arguments),
     /// Show how a stat or a hit in a scenario came to its number
@@ -122,6 +127,7 @@ pub fn run(
         Command::Weights(arguments) => study::weights::run(&arguments, extensions, &mut console),
         Command::Sweep(arguments) => study::sweep::run(&arguments, extensions, &mut console),
         Command::Merge(arguments) => study::merge::run(&arguments, &mut console),
+        Command::Replay(arguments) => replay::run(&arguments, extensions, &mut console),
         Command::Eval(arguments) => eval::run(&arguments, extensions, &mut console),
         Command::Explain(arguments) => explain::run(&arguments, extensions, &mut console),
         Command::Why(arguments) => why::run(&arguments, extensions, &mut console),

@@ -65,9 +65,9 @@ impl AnyScenario {
     }
 
     /// What fails when it is played once, as it is written.
-    pub(crate) fn faults(&self) -> Diagnostics {
+    pub(crate) fn faults(&self, options: Options) -> Diagnostics {
         match self {
-            Self::Fight(scenario) => scenario.run().diagnostics(),
+            Self::Fight(scenario) => scenario.run_with(options).diagnostics(),
             Self::Village(scenario) => scenario.run().diagnostics(),
         }
     }
@@ -128,6 +128,11 @@ pub(crate) struct Moment {
 }
 
 impl Playing {
+    /// The folder of the scenario's pack.
+    pub(crate) fn pack(&self) -> Result<PathBuf, Failure> {
+        source(&self.scenario).map(|(_, folder)| folder)
+    }
+
     /// The scenario, if it is a village's.
     pub(crate) fn read_village(
         &self,

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::console::{Console, Failure, Outcome, Status};
 use crate::load::Playing;
-use crate::study::save;
+use crate::{files, watch};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -20,6 +20,12 @@ pub(crate) struct Arguments {
     /// Also write the fight to this file, as a page with its timeline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Also write a recording of the fight to this file, for `scathe replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Play it again whenever a file of its packs is saved
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Serialize)]
@@ -36,14 +42,29 @@ pub(crate) fn run(
     extensions: &Extensions,
     console: &mut Console<'_>,
 ) -> Outcome {
+    let once = |console: &mut Console<'_>| run_once(arguments, extensions, console);
+    match arguments.watch {
+        true => watch::watch(&[arguments.playing.pack()?], console, once),
+        false => once(console),
+    }
+}
+
+fn run_once(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
     if let Some(village) = arguments.playing.read_village(extensions, console)? {
         if arguments.html.is_some() {
             return Err(Failure::Misuse("--html draws a fight, and this is a village".to_owned()));
         }
+        if arguments.record.is_some() {
+            return Err(Failure::Misuse(
+                "--record keeps a fight, and this is a village".to_owned(),
+            ));
+        }
         return crate::village::run(&village, &arguments.playing.moment, arguments.all, console);
     }
     let scenario = arguments.playing.read(extensions, console)?;
-    let run = arguments.playing.moment.play(&scenario);
+    let options = arguments.playing.moment.options();
+    let mut run =
+        scenario.run_with(if arguments.record.is_some() { options.record() } else { options });
     let (hash, ticks) = (format!("{:016x}", run.hash()), run.world().tick().0);
     if console.is_json() {
         let events = run.happenings().collect();
@@ -55,7 +76,10 @@ pub(crate) fn run(
     }
     console.report(&run.diagnostics());
     if let Some(path) = &arguments.html {
-        save(path, &scenario.html(arguments.playing.moment.options()))?;
+        files::save(path, scenario.html(options))?;
+    }
+    if let Some((path, replay)) = arguments.record.as_ref().zip(run.take_replay()) {
+        files::save(path, replay.save())?;
     }
     Ok(Status::of(run.passed()))
 }

@@ -3,18 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use scathe::data::{Code, Span};
+use scathe::lab::Options;
 use scathe::{Diagnostic, Diagnostics, Extensions};
 use serde::Serialize;
 
 use crate::console::{Console, Outcome, Status};
 use crate::load;
 use crate::study::check_balance;
+use crate::watch;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// The packs' folders
     #[arg(required = true, value_name = "PACK")]
     packs: Vec<PathBuf>,
+    /// Also check that every tick comes out the same after a rewind, and after a save and a load
+    #[arg(long)]
+    sync: bool,
+    /// Run them again whenever a file of the packs is saved
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -37,6 +45,12 @@ pub(crate) fn run(
     console: &mut Console<'_>,
 ) -> Outcome {
     arguments.packs.iter().try_for_each(|folder| load::require_folder(folder))?;
+    let once = |console: &mut Console<'_>| run_once(arguments, extensions, console);
+    if arguments.watch { watch::watch(&arguments.packs, console, once) } else { once(console) }
+}
+
+fn run_once(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
+    let options = if arguments.sync { Options::new().sync() } else { Options::new() };
     let (mut report, mut all_load) = (Report::default(), true);
     for folder in &arguments.packs {
         let checked = load::checked(folder, extensions);
@@ -45,7 +59,7 @@ pub(crate) fn run(
         for (file, read) in checked.scenarios {
             let (passed, faults) = match read {
                 Ok(scenario) => {
-                    let own = scenario.faults();
+                    let own = scenario.faults(options);
                     let all: Diagnostics = own.into_iter().chain(check_balance(scenario)).collect();
                     (!all.has_errors(), all)
                 }

@@ -34,4 +34,4 @@ pub use batch::{Draft, MAX_RUNS, MAX_VARIANTS, Shard, Slice, Study, StudyError, 
 pub use journal::{Happening, Line, Wording};
 pub use report::Report;
 pub use run::{Director, MAX_HAPPENINGS, Narration, Options, Run};
-pub use scenario::{MAX_NAMES, MAX_STEPS, MAX_TICKS, Scenario};
+pub use scenario::{MAX_NAMES, MAX_RELOADS, MAX_STEPS, MAX_TICKS, Scenario};

@@ -2,6 +2,7 @@
 
 mod animation;
 mod answers;
+mod fixtures;
 mod impacts;
 mod movement;
 mod properties;

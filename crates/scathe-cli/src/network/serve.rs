@@ -5,10 +5,9 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use scathe::lab::Options;
 use scathe::net::udp::{Key, UdpServer};
 use scathe::net::{ArenaStage, Ending, Limits, Permission, Server};
-use scathe::{Extensions, PlayerId, Tick};
+use scathe::{Extensions, PlayerId};
 use serde::Serialize;
 
 use super::lobby::{Lobby, Score};
@@ -61,12 +60,8 @@ pub(crate) fn run(
     console: &mut Console<'_>,
 ) -> Outcome {
     let scenario = load::scenario(&arguments.scenario, extensions, console)?;
-    let mut opening = scenario.run_with(Options::new().seed(arguments.seed).until(Tick(0)));
-    if !opening.passed() {
-        return Err(opening.diagnostics().into());
-    }
-    let (mut world, mut stage) =
-        (opening.world().clone(), ArenaStage::new(opening.arena().clone()));
+    let (mut world, arena, mut director) = scenario.stage(arguments.seed)?;
+    let mut stage = ArenaStage::new(arena);
     let rules = world.rules().clone();
     if let Some(speed) = &arguments.speed {
         stage.set_speed(&rules, speed)?;
@@ -83,7 +78,7 @@ pub(crate) fn run(
     console.remark(format_args!("listening on {}", socket.address()));
     while let Some(now) = pace.turn() {
         socket.receive(&mut server, now);
-        opening.steer(&mut world, stage.arena_mut());
+        director.steer(&world, stage.arena_mut()).map_err(|it| Failure::Misuse(it.to_string()))?;
         server.step(&mut world, &mut stage);
         socket.send(&mut server);
         lobby.keep_score(&world, server.events());

@@ -16,7 +16,6 @@ use scathe::lab::{MAX_RUNS, Slice, Study, StudyError, Tallies, Trial};
 
 pub(crate) use drafts::Edits;
 use outputs::Outputs;
-pub(crate) use outputs::save;
 use workers::Workers;
 
 use crate::console::{Console, Failure, Outcome, Status};

@@ -1,12 +1,11 @@
 //! Where a report goes.
 
-use std::fs::{self, File};
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use scathe::lab::Report;
 
 use crate::console::{Console, Failure, Outcome, Status};
+use crate::files;
 
 #[derive(clap::Args)]
 pub(super) struct Outputs {
@@ -21,25 +20,14 @@ pub(super) struct Outputs {
 impl Outputs {
     /// Finds a file that cannot be written before the runs are played. It empties none.
     pub(super) fn check(&self) -> Result<(), Failure> {
-        self.html.iter().chain(&self.csv).try_for_each(|path| {
-            let opened = File::options().create(true).append(true).open(path);
-            opened.map(drop).map_err(|error| unwritable(path, &error))
-        })
+        self.html.iter().chain(&self.csv).try_for_each(|path| files::check(path))
     }
 
     pub(super) fn give(&self, report: &Report, console: &mut Console<'_>) -> Outcome {
         console.line(report);
         console.json(report);
-        self.html.iter().try_for_each(|path| save(path, &report.html()))?;
-        self.csv.iter().try_for_each(|path| save(path, &report.csv()))?;
+        self.html.iter().try_for_each(|path| files::save(path, report.html()))?;
+        self.csv.iter().try_for_each(|path| files::save(path, report.csv()))?;
         Ok(Status::Success)
     }
-}
-
-pub(crate) fn save(path: &Path, text: &str) -> Result<(), Failure> {
-    fs::write(path, text).map_err(|error| unwritable(path, &error))
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Failure::Misuse(format!("cannot write `{}`: {error}", path.display()))
 }

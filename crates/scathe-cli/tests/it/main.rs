@@ -4,6 +4,7 @@ mod balance;
 mod checking;
 mod importing;
 mod inspecting;
+mod keeping;
 mod loot;
 mod manual;
 mod migrating;

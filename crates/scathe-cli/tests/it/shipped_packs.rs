@@ -4,7 +4,7 @@ use crate::shell::{repository, scathe};
 
 #[test]
 fn every_pack_passes_its_scenarios() {
-    let mut packs = Vec::new();
+    let mut packs = vec!["examples/towers/pack".to_owned()];
     for shelf in ["packs", "tests/packs"] {
         for entry in repository().join(shelf).read_dir().into_iter().flatten().map(Result::unwrap) {
             let name = entry.file_name().into_string().unwrap();

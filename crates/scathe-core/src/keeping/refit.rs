@@ -5,7 +5,7 @@
 use crate::actions::Intent;
 use crate::grants::{self, GrantId, Held, Origin};
 use crate::world::{self, Sim, State, View};
-use crate::{AbilityEnd, ActorId, EventKind, StatId, Tick, effects, items, stats, tags};
+use crate::{AbilityEnd, ActorId, EventKind, StatId, Tick, Values, effects, items, stats, tags};
 
 /// Whether the state is such as the rules could have left, as far as running it depends on that.
 pub(super) fn is_sound(state: &State) -> bool {
@@ -33,9 +33,10 @@ pub(super) fn refit(sim: &mut Sim<'_>, known: &[StatId]) {
             known.iter().map(|&stat| (stat, sim.view().stat(actor, stat))).collect()
         };
         let values: Vec<Vec<_>> = actors.iter().map(values).collect();
-        let kept: Vec<_> = actors.iter().map(|&actor| strip(sim, actor)).collect();
-        actors.iter().zip(kept).for_each(|(&actor, kept)| give_again(sim, actor, kept));
+        let had: Vec<_> = actors.iter().map(|&actor| strip(sim, actor)).collect();
+        actors.iter().zip(&had).for_each(|(&actor, had)| give_again(sim, actor, had));
         actors.iter().for_each(|&actor| world::match_pet_grant(sim, actor));
+        actors.iter().zip(&had).for_each(|(&actor, had)| reuse_grant_ids(sim, actor, had));
         for (&actor, values) in actors.iter().zip(values) {
             effects::review(sim, actor);
             stats::review(sim, actor);
@@ -76,7 +77,7 @@ fn remove_the_lost(sim: &mut Sim<'_>) {
     scores.retain_all(|it| exists(it.of));
 }
 
-/// Takes all that an actor has been given, and gives back the grants that nothing else would give again.
+/// Takes all that an actor has been given, and gives back its grants.
 fn strip(sim: &mut Sim<'_>, actor: ActorId) -> Vec<Held> {
     let rules = sim.rules;
     while let Some(run) =
@@ -89,8 +90,7 @@ fn strip(sim: &mut Sim<'_>, actor: ActorId) -> Vec<Held> {
         });
     }
     let state = &mut *sim.state;
-    let is_own = |held: &&Held| matches!(held.origin, Origin::Archetype(_) | Origin::Learned(_));
-    let kept = state.held.rows(actor).iter().filter(is_own).copied().collect();
+    let had = state.held.rows(actor).to_vec();
     state.held.clear(actor);
     let runs = &state.runs;
     state.tags.retain(actor, |it| {
@@ -101,17 +101,36 @@ fn strip(sim: &mut Sim<'_>, actor: ActorId) -> Vec<Held> {
     state.bases.retain(actor, |it| !rules[it.stat].is_resource());
     state.worn.rows_mut(actor).sort_by_key(|worn| worn.slot);
     stats::refold_all(sim, actor);
-    kept
+    had
 }
 
-fn give_again(sim: &mut Sim<'_>, actor: ActorId, kept: Vec<Held>) {
+fn give_again(sim: &mut Sim<'_>, actor: ActorId, had: &[Held]) {
     if !sim.view().is_alive(actor) {
         tags::grant(sim, actor, sim.rules.core().dead, GrantId::BIRTH);
     }
-    kept.into_iter().for_each(|held| grants::give(sim, actor, held));
+    // Nothing else would give these again.
+    let is_own = |held: &&Held| matches!(held.origin, Origin::Archetype(_) | Origin::Learned(_));
+    had.iter().filter(is_own).for_each(|&held| grants::give(sim, actor, held));
     items::wear_again(sim, actor);
     effects::refit(sim, actor);
     sim.recount_interest(actor);
+}
+
+/// Puts what has been issued afresh back under its old id, by which its auras and intervals know it.
+fn reuse_grant_ids(sim: &mut Sim<'_>, actor: ActorId, had: &[Held]) {
+    let is_reissued = |held: &&Held| {
+        matches!(held.origin, Origin::Enchantment(..) | Origin::SetBonus(..) | Origin::Pet(_))
+    };
+    for old in had.iter().filter(is_reissued) {
+        let is_same =
+            |it: &Held| (it.origin, it.source) == (old.origin, old.source) && it.grant != old.grant;
+        let Some(new) = sim.state.held.rows(actor).iter().copied().find(is_same) else { continue };
+        let values: Values = sim.view().held_values(actor, new.grant).collect();
+        sim.state.hold_values(actor, old.grant, &values);
+        // In this order, an ability that it grants is never without a grant.
+        grants::give(sim, actor, Held { grant: old.grant, ..new });
+        grants::revoke(sim, actor, new.grant);
+    }
 }
 
 /// Drops the rows of grants that are no longer in force.

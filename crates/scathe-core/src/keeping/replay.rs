@@ -47,7 +47,13 @@ impl PackFiles {
             .rsplit(['/', '\\'])
             .next()
             .unwrap_or_default();
-        let content = pack.visible_files().filter(|(path, _)| !path.starts_with("scenarios/"));
+        // Whatever else lies in the folder, such as art or another replay, is no part of the rules.
+        let is_content = |path: &str| {
+            path.eq_ignore_ascii_case("pack.ron")
+                || path.starts_with("data/")
+                || path.starts_with("locales/")
+        };
+        let content = pack.visible_files().filter(|(path, _)| is_content(path));
         Self(
             name.to_owned(),
             content.map(|(path, bytes)| (path.to_owned(), bytes.to_vec())).collect(),

@@ -1,6 +1,6 @@
 //! Saves of a whole world, and swapping the rules under one.
 
-use scathe_data::{Known, Missing};
+use scathe_data::{Diagnostics, Known, Missing, Pack};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -12,6 +12,16 @@ use crate::{Host, Rules, World, grants};
 pub const SAVE_FORMAT: u16 = 1;
 
 const WORLD: SaveFormat = SaveFormat::new("SCATHE", SAVE_FORMAT);
+
+impl Rules {
+    /// Loads the same packs and extensions again with one more pack, such as a patch for [`World::reload`].
+    ///
+    /// # Errors
+    /// Every fault that they then have.
+    pub fn with_pack(&self, pack: Pack) -> Result<Self, Diagnostics> {
+        Self::from_packs_with(self.packs().iter().cloned().chain([pack]), self.extensions())
+    }
+}
 
 impl World {
     /// All its state as bytes. Actors' ids are the same in the world that loads them.

@@ -3,5 +3,6 @@
 mod content_faults;
 mod deeds;
 mod generated;
+mod keeping;
 mod promises;
-mod saves;
+mod soak;

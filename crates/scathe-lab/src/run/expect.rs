@@ -54,7 +54,7 @@ impl<'s> Run<'s> {
             Expectation::ExpectLedger { actor, ref row } => {
                 let rows = self.present(actor)?.contributors().iter();
                 let rows: Vec<_> =
-                    rows.map(|row| journal::ledger_fields(row, &self.scenario.rules)).collect();
+                    rows.map(|row| journal::ledger_fields(row, self.rules())).collect();
                 self.expect_among(&row.0, &rows, "its ledger is empty")
             }
             Expectation::ExpectAbility { actor, ability, target, point, ref state } => {
@@ -139,7 +139,7 @@ impl<'s> Run<'s> {
         pattern: &'r Pattern,
     ) -> impl DoubleEndedIterator<Item = (&'r Entry, Fields<'r>)> {
         self.journal[self.mark..].iter().filter_map(|entry| {
-            let (kind, fields) = entry.fields(&self.scenario.rules)?;
+            let (kind, fields) = entry.fields(self.rules())?;
             (kind == pattern.kind.name).then_some((entry, fields))
         })
     }
@@ -230,7 +230,7 @@ impl<'s> Run<'s> {
             let sees =
                 |&player: &_| actor.timers(Credit::Player(player)).any(|it| it.id == instance.id);
             let viewers = self.cast.players.iter().copied().filter(sees).collect();
-            journal::instance_fields(&instance, viewers, &self.scenario.rules)
+            journal::instance_fields(&instance, viewers, self.rules())
         };
         instances.map(describe).collect()
     }

@@ -20,8 +20,8 @@ const STILL: [&str; 2] = ["core:state.passive", "core:state.staggered"];
 /// How far clear of a telegraph a fighter wants to stand, in metres.
 const MARGIN: f32 = 0.25;
 
-/// The ways out of a telegraph that are tried, in degrees from the way that it faces. Ties go to
-/// the earlier, so a fighter steps aside before it backs away.
+/// The ways out of a telegraph that are tried, in degrees from the way that it comes from. Ties
+/// go to the earlier, so a fighter steps aside before it backs away.
 const WAYS_OUT: [f32; 8] = [90.0, -90.0, 135.0, -135.0, 45.0, -45.0, 180.0, 0.0];
 
 /// How many strides of [`MARGIN`] it looks along each.
@@ -100,7 +100,8 @@ impl Run<'_> {
     /// How an actor moves, unless the script steers it.
     pub(super) fn pace(&self, actor: ActorId) -> Option<Pace> {
         let gait = self.gaits.get(&actor).copied().unwrap_or(Some(Gait::default()))?;
-        Some(Pace { speed: gait.speed.map_or(SPEED, |it| self.value(it)), range: gait.range })
+        let speed = gait.speed.map(|it| self.value(it)).or(gait.last_speed).unwrap_or(SPEED);
+        Some(Pace { speed, range: gait.range })
     }
 }
 
@@ -208,7 +209,8 @@ impl Field<'_> {
 
     /// The direction of the nearest safe spot that no wall hides.
     fn way_out(&self, own: &Body, dangers: &[Area]) -> Option<Vec3> {
-        let (ways, centre) = (WAYS_OUT.map(|it| own.pose.facing().turned(it)), own.pose.centre());
+        let danger = dangers.iter().find(|&&area| own.is_in(&[area], Vec3::ZERO))?;
+        let (ways, centre) = (WAYS_OUT.map(|it| (-danger.facing).turned(it)), own.pose.centre());
         (1..=STRIDES).map(|strides| f32::from(strides) * MARGIN).find_map(|distance| {
             ways.into_iter().find(|&way| {
                 !own.is_in(dangers, way * distance)

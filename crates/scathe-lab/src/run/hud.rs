@@ -46,7 +46,7 @@ impl Run<'_> {
         let request = Activation::new(actor.id(), ability).at(self.optional(target)?);
         let request = with(request, self.optional_point(point)?, Activation::at_point);
         let refusal = self.world.can_activate(&request, &self.arena).err();
-        let fields = journal::ability_fields(actor, ability, refusal, &self.scenario.rules);
+        let fields = journal::ability_fields(actor, ability, refusal, self.rules());
         self.expect_fit(pattern, &fields.map_err(|reason| self.cannot(reason))?)
     }
 
@@ -57,9 +57,8 @@ impl Run<'_> {
         wanted: Option<AbilityId>,
     ) -> Result<(), Stop> {
         let found = self.present(actor)?.bound(input).map_err(|reason| self.cannot(reason))?;
-        let key = |it: Option<AbilityId>| {
-            it.and_then(|it| self.scenario.rules.key(it)).unwrap_or("nothing")
-        };
+        let key =
+            |it: Option<AbilityId>| it.and_then(|it| self.rules().key(it)).unwrap_or("nothing");
         self.demand(
             found == wanted,
             format!("it starts {}, not {}", key(found), key(wanted)),
@@ -94,6 +93,6 @@ impl Run<'_> {
             .map_err(|reason| self.failure(format!("there is no tooltip: {reason}"), None))?;
         let values =
             tooltip.values.iter().fold(Values::new(), |all, (name, it)| all.with(name, *it));
-        self.expect_fit(pattern, &journal::tooltip_fields(&tooltip, &values, &self.scenario.rules))
+        self.expect_fit(pattern, &journal::tooltip_fields(&tooltip, &values, self.rules()))
     }
 }

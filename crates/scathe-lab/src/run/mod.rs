@@ -6,7 +6,7 @@ mod director;
 mod expect;
 mod fighters;
 mod hud;
-mod live;
+mod keeping;
 mod matching;
 mod recording;
 mod resolving;
@@ -24,6 +24,7 @@ use scathe_data::{Code, Diagnostic, Diagnostics, Span};
 pub(crate) use cast::Cast;
 pub use director::{Director, Narration};
 use fighters::Fighters;
+use keeping::{Keeping, Stage};
 
 use crate::journal::{self, Entry};
 use crate::scenario::Gait;
@@ -39,6 +40,7 @@ pub struct Options {
     pub(crate) seed: Option<u64>,
     until: Option<Tick>,
     hashes: bool,
+    keeping: Keeping,
 }
 
 impl Options {
@@ -64,6 +66,18 @@ impl Options {
     pub fn hashes(self, hashes: bool) -> Self {
         Self { hashes, ..self }
     }
+
+    /// Recording it for [`Run::take_replay`], in place of checking sync.
+    #[must_use]
+    pub fn record(self) -> Self {
+        Self { keeping: Keeping::Replay, ..self }
+    }
+
+    /// Failing unless every tick comes out the same after a rewind and after a save, in place of recording it.
+    #[must_use]
+    pub fn sync(self) -> Self {
+        Self { keeping: Keeping::Sync, ..self }
+    }
 }
 
 /// A scenario that has been played: where it ended, what happened, and what failed.
@@ -74,6 +88,11 @@ pub struct Run<'s> {
     hashes: Option<Vec<u64>>,
     world: World,
     arena: Arena,
+    keeping: Keeping,
+    /// What the check of sync rewinds, still holding all that the last tick left in it.
+    spare: Option<Box<Stage>>,
+    /// Where in the journal each `Reload` so far stands.
+    reloads: Vec<usize>,
     cast: Cast,
     /// By the places of their names.
     walls: Vec<Option<WallId>>,
@@ -122,13 +141,16 @@ impl<'s> Run<'s> {
     }
 
     fn new(scenario: &'s Scenario, options: Options) -> Self {
-        let Scenario { rules, names, def, span } = scenario;
+        let Scenario { rules, names, def, span, .. } = scenario;
         Self {
             scenario,
             until: options.until,
             hashes: options.hashes.then(Vec::new),
             world: World::new(rules, options.seed.unwrap_or(def.seed)),
             arena: Arena::new(rules),
+            keeping: options.keeping,
+            spare: None,
+            reloads: Vec::new(),
             cast: Cast::new(names.actors.len()),
             walls: vec![None; names.walls.len()],
             grants: vec![None; names.labels.len()],
@@ -152,7 +174,9 @@ impl<'s> Run<'s> {
     fn play_through(mut self) -> Self {
         let script = &self.scenario.def.script;
         self.start_recording();
-        if let Err(Stop::Fault(fault)) = self.set_stage().and_then(|()| self.perform(script)) {
+        self.start_keeping();
+        let played = self.set_stage().and_then(|()| self.perform(script));
+        if let Err(Stop::Fault(fault)) = played.and_then(|()| self.check_commands()) {
             self.faults.push(fault);
         }
         self.faults.extend(self.uncounted_cut.take());
@@ -206,20 +230,21 @@ impl<'s> Run<'s> {
     /// # Errors
     /// Every fault in it.
     pub fn evaluate(&self, shorthand: &str) -> Result<f32, Diagnostics> {
-        let Scenario { rules, names, .. } = self.scenario;
-        Ok(self.value(&rules.formula(shorthand, &names.subjects())?))
+        Ok(self.value(&self.rules().formula(shorthand, &self.scenario.names.subjects())?))
     }
 
     /// The combat log, routine lines included.
     pub fn log(&self) -> impl Iterator<Item = Line> {
-        self.journal.iter().filter_map(|entry| journal::line(entry, self.wording()))
+        self.entries()
+            .filter_map(|(entry, rules)| journal::line(entry, Wording { rules, cast: &self.cast }))
     }
 
     /// All that happened, in order.
     pub fn happenings(&self) -> impl Iterator<Item = Happening<'_>> {
-        let wording = self.wording();
-        let described = self.journal.iter().filter_map(|entry| entry.fields(&self.scenario.rules));
-        described.map(move |(kind, fields)| Happening { kind, fields, wording })
+        self.entries().filter_map(|(entry, rules)| {
+            let (kind, fields) = entry.fields(rules)?;
+            Some(Happening { kind, fields, wording: Wording { rules, cast: &self.cast } })
+        })
     }
 
     /// An actor's attempts and those on it, oldest first.
@@ -234,7 +259,7 @@ impl<'s> Run<'s> {
 
     /// The words that the log uses.
     pub fn wording(&self) -> Wording<'_> {
-        Wording { rules: &self.scenario.rules, cast: &self.cast }
+        Wording { rules: self.rules(), cast: &self.cast }
     }
 
     /// A fault of the step under way.

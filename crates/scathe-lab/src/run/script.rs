@@ -1,7 +1,5 @@
 //! The order of a script, and the passing of time.
 
-use scathe_arena::Arena;
-use scathe_core::World;
 use scathe_data::Code;
 
 use super::{MAX_HAPPENINGS, Run, Stop};
@@ -38,6 +36,7 @@ impl<'s> Run<'s> {
             Flow::WaitUntil { condition, timeout } => self.wait_until(condition, timeout.0),
             Flow::Repeat { count, steps } => (0..*count).try_for_each(|_| self.perform(steps)),
             Flow::SaveAndLoad => self.save_and_load(),
+            Flow::Reload(reload) => self.reload(reload),
             Flow::Mark => {
                 self.mark = self.journal.len();
                 Ok(())
@@ -66,8 +65,7 @@ impl<'s> Run<'s> {
         }
         self.show_tick();
         self.steer_fighters()?;
-        self.arena.step(&mut self.world);
-        self.record();
+        self.step_stage()?;
         self.check_room()
     }
 
@@ -78,15 +76,5 @@ impl<'s> Run<'s> {
         let message = format!("more than {MAX_HAPPENINGS} things have happened");
         self.faults.push(self.fault(Code::Limit, message).help("make the scenario shorter"));
         Err(Stop::End)
-    }
-
-    fn save_and_load(&mut self) -> Result<(), Stop> {
-        let (rules, before) = (&self.scenario.rules, self.hash());
-        let world = World::load(rules, &self.world.save()).map_err(|error| self.cannot(error))?;
-        let arena = Arena::load(rules, &self.arena.save()).map_err(|error| self.cannot(error))?;
-        (self.world, self.arena) = (world, arena);
-        self.start_recording();
-        self.watch_stats_again();
-        if self.hash() == before { Ok(()) } else { Err(self.cannot("saving changed the state")) }
     }
 }

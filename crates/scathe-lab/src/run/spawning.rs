@@ -64,7 +64,7 @@ impl<'s> Run<'s> {
     /// Gives a new actor its tags and any bonus. A resource that was full stays full.
     fn dress(&mut self, actor: ActorId, def: &ActorDef) -> Result<(), Refusal> {
         let Ok(before) = self.world.actor(actor) else { return Ok(()) };
-        let stats = self.scenario.rules.declared::<StatDef>().map(|(stat, _)| stat);
+        let stats = self.rules().declared::<StatDef>().map(|(stat, _)| stat);
         let full: Vec<_> = stats
             .filter(|&stat| before.maximum(stat).is_ok_and(|most| before.stat(stat) == Ok(most)))
             .filter(|stat| def.stats.get(stat).is_none())

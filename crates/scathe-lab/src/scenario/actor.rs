@@ -53,6 +53,8 @@ pub(crate) struct ActorDef {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Gait<'s> {
     pub speed: Option<&'s Formula>,
+    /// What that came to, once a reload has left the formula behind.
+    pub last_speed: Option<f32>,
     pub range: Option<Range>,
 }
 
@@ -62,7 +64,7 @@ impl ActorDef {
     }
 
     pub(crate) fn gait(&self) -> Gait<'_> {
-        Gait { speed: self.speed.as_ref(), range: self.range }
+        Gait { speed: self.speed.as_ref(), last_speed: None, range: self.range }
     }
 }
 

@@ -8,6 +8,7 @@ mod expectation;
 mod names;
 mod operands;
 mod pattern;
+mod reload;
 mod staging;
 mod step;
 
@@ -22,6 +23,7 @@ pub(crate) use expectation::{Claim, DescribedDef, Expectation};
 pub(crate) use names::{Actor, Label, Names, Place, Wall};
 pub(crate) use operands::{HitDef, ItemUseDef, PressDef, StackDef};
 pub(crate) use pattern::{Pattern, Want};
+pub(crate) use reload::{ReloadDef, Sequel};
 pub(crate) use staging::{PermitDef, Staging, WallDef};
 pub(crate) use step::{Flow, Step, StepKind, Ticks};
 
@@ -37,12 +39,16 @@ pub const MAX_STEPS: u64 = 1_000_000;
 /// The most names that a scenario may give to actors, to walls, or to grants.
 pub const MAX_NAMES: usize = 4096;
 
+/// The most times that a scenario may reload its rules.
+pub const MAX_RELOADS: usize = 16;
+
 /// A checked scenario, with the rules that it runs under.
 #[derive(Debug)]
 pub struct Scenario {
     pub(crate) rules: Rules,
     pub(crate) names: Names,
     pub(crate) def: ScenarioDef,
+    pub(crate) sequels: Vec<Sequel>,
     pub(crate) span: Span,
 }
 
@@ -73,12 +79,12 @@ impl ScenarioDef {
         decode: fn(&Node, &mut Decoder<'_>) -> Option<Self>,
     ) -> Option<Self> {
         *cx.shared() = Names::declared_in(node);
-        decode(node, cx)
+        decode(reload::opening(node).as_ref().unwrap_or(node), cx)
     }
 
     fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
         actor::check_cast(&self.actors, cx);
-        step::check_length(&self.script, cx);
+        step::excess(&self.script).into_iter().for_each(|fault| cx.report(fault));
         check_own_measures(&self.measures, node.at("measures"), &families([]), cx);
         if let Some(balance) = &mut self.balance {
             let cast = cx.shared::<Names>().actors.clone();
@@ -108,8 +114,11 @@ impl Scenario {
     /// Every fault in it.
     pub fn read(rules: &Rules, source: &Source) -> Result<Self, Diagnostics> {
         let (node, names) = parse(source)?;
-        let def = rules.decode(&node, &names.subjects())?;
-        Ok(Self { rules: rules.clone(), names, def, span: node.span })
+        let def: ScenarioDef = rules.decode(&node, &names.subjects())?;
+        let sequels = reload::sequels(&node, &names, rules, &def.script)?;
+        let steps = def.script.iter().chain(sequels.iter().flat_map(|it| &it.script));
+        step::excess(steps).map_or(Ok(()), Err)?;
+        Ok(Self { rules: rules.clone(), names, def, sequels, span: node.span })
     }
 
     /// Every fault in some packs and in scenarios for them, even if the packs do not load.

@@ -3,7 +3,9 @@
 use scathe_core::Duration;
 use scathe_data::{Code, Decoder, Diagnostic, Node, Schema, Shape, Span, hint};
 
-use super::{Claim, CommandDef, Expectation, MAX_STEPS, MAX_TICKS, NameDef, Staging};
+use super::{
+    Claim, CommandDef, Expectation, MAX_STEPS, MAX_TICKS, NameDef, ReloadDef, Staging, reload,
+};
 
 /// One step, and where it was written.
 #[derive(Debug)]
@@ -35,6 +37,8 @@ pub(crate) enum Flow {
     },
     /// Passes the world and the arena through the save format.
     SaveAndLoad,
+    /// Swaps in changed content under the live world. Later expectations forget what came before.
+    Reload(ReloadDef),
     /// Makes later expectations forget what has happened so far.
     Mark,
     /// Names an actor that content spawned.
@@ -76,6 +80,12 @@ impl Schema for Step {
             cx.report(fault.help(hint(&name.text, known)));
             return None;
         };
+        if let StepKind::Flow(Flow::Repeat { steps, .. }) = &kind
+            && let Some((.., step)) = reload::first_reload(steps)
+        {
+            let fault = Diagnostic::error(Code::Invalid, &step.span, "a reload cannot be repeated");
+            cx.report(fault.help("put it in the script itself"));
+        }
         Some(Self { span: node.span.clone(), kind })
     }
 }
@@ -110,8 +120,8 @@ impl Length {
     }
 }
 
-/// Refuses a script at the step that takes it past a limit.
-pub(super) fn check_length(script: &[Step], cx: &mut Decoder<'_>) {
+/// The fault of the step that takes a script past a limit, if any does.
+pub(super) fn excess<'a>(script: impl IntoIterator<Item = &'a Step>) -> Option<Diagnostic> {
     let mut length = Length::default();
     for step in script {
         length = length.plus(Length::of(step));
@@ -122,8 +132,9 @@ pub(super) fn check_length(script: &[Step], cx: &mut Decoder<'_>) {
         };
         let message = format!("this can take the scenario past {limit} {unit}");
         let help = "wait or repeat less, or split the scenario";
-        return cx.report(Diagnostic::error(Code::Limit, &step.span, message).help(help));
+        return Some(Diagnostic::error(Code::Limit, &step.span, message).help(help));
     }
+    None
 }
 
 /// A length of time that is known at load.

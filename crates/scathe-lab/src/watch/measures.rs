@@ -121,7 +121,7 @@ impl From<Scenario> for Trial {
 
 impl Kind for Scenario {
     fn about(&self) -> About {
-        let Self { rules, names, def, span } = self;
+        let Self { rules, names, def, span, .. } = self;
         let families = families(def.measures.iter().map(|(name, _)| name.as_str()));
         let first = names.actors.iter().take(1);
         let own = first.flat_map(|actor| ["win", "dps"].map(|what| Measure::new(actor, what, "")));

@@ -3,6 +3,7 @@
 mod expectations;
 mod fighters;
 mod hud;
+mod keeping;
 mod log;
 mod reading;
 mod steps;

@@ -1,12 +1,12 @@
 //! Random fights: generated rules, a host, and a game that sends whatever comes to mind.
 
 pub(crate) mod content;
+mod storm;
+mod writer;
 
 use fastrand::Rng;
 use scathe_core::data::Record;
 use scathe_core::*;
-
-use content::{ABILITIES, EFFECTS, ITEMS, PLAIN_STATS, RESOURCES, TAGS};
 
 /// Bodies that stand still, a metre apart along the way they all face.
 #[derive(Clone, Default)]
@@ -14,7 +14,7 @@ pub(crate) struct Queue(pub Vec<ActorId>);
 
 impl Queue {
     fn bodies(&self) -> impl Iterator<Item = (ActorId, Vec3)> {
-        self.0.iter().zip(0..).map(|(&actor, place)| (actor, Vec3::FORWARD * (place % 6) as f32))
+        self.0.iter().map(|&actor| (actor, Vec3::FORWARD * (actor.index() % 6) as f32))
     }
 }
 
@@ -48,7 +48,7 @@ pub(crate) type Turn = Option<Command>;
 pub(crate) struct Fight {
     pub world: World,
     pub host: Queue,
-    rng: Rng,
+    pub rng: Rng,
 }
 
 /// Runs `check` on a fresh fight for each seed. `SEEDS` in the environment asks for more.
@@ -66,13 +66,17 @@ pub(crate) fn rules(seed: u64) -> Rules {
 
 impl Fight {
     pub(crate) fn new(seed: u64) -> Self {
+        Self::under(&rules(seed), seed)
+    }
+
+    pub(crate) fn under(rules: &Rules, seed: u64) -> Self {
         let mut fight = Self {
-            world: World::new(&rules(seed), seed),
+            world: World::new(rules, seed),
             host: Queue::default(),
             rng: Rng::with_seed(seed),
         };
         for player in 0..5 {
-            let spawn = Spawn::new(fight.any("k", 3));
+            let spawn = Spawn::new(fight.any("k"));
             fight.play(Some(
                 if player < 2 { spawn.played_by(PlayerId(player)) } else { spawn }.into(),
             ));
@@ -85,76 +89,6 @@ impl Fight {
         self.world.rules().id(key).unwrap()
     }
 
-    fn any<T: Record>(&mut self, letter: &str, count: usize) -> Id<T> {
-        let key = format!("g:{letter}{}", self.rng.usize(..count));
-        self.id(&key)
-    }
-
-    fn stat(&mut self, keys: &[&str]) -> StatId {
-        let key = keys[self.rng.usize(..keys.len())];
-        self.id(key)
-    }
-
-    /// One of the latest bodies, which may be dead or gone.
-    pub(crate) fn actor(&mut self) -> ActorId {
-        *self.rng.choice(self.host.0.iter().rev().take(7)).unwrap()
-    }
-
-    fn number(&mut self) -> f32 {
-        match self.rng.u8(..40) {
-            0 => {
-                self.rng.choice([f32::NAN, f32::INFINITY, f32::MAX, f32::MIN, -0.0, 1e-40]).unwrap()
-            }
-            _ => self.rng.f32() * 24.0 - 4.0,
-        }
-    }
-
-    pub(crate) fn hit(&mut self) -> Hit {
-        let key = self.rng.choice(["g:cut", "g:burn"]).unwrap();
-        Hit::new(self.actor(), self.id(key), self.number()).by(self.actor())
-    }
-
-    pub(crate) fn next_turn(&mut self) -> Turn {
-        let (actor, other, ticks) = (self.actor(), self.actor(), self.rng.u32(..9));
-        let (effect, ability): (EffectId, AbilityId) =
-            (self.any("e", EFFECTS), self.any("a", ABILITIES));
-        Some(match self.rng.u8(..48) {
-            0..14 => return None,
-            14..19 => self.hit().into(),
-            19..25 => Application::new(actor, effect).by(other).at_level(self.number()).into(),
-            25..30 => Activation::new(actor, ability).at(other).held_for(ticks).into(),
-            30 | 31 => Command::Equip {
-                actor,
-                slot: self.any("s", 2),
-                stack: self.any::<ItemDef>("i", ITEMS).into(),
-            },
-            32 => Command::Unequip { actor, slot: self.any("s", 2) },
-            33 => Heal::new(actor, self.number()).by(other).into(),
-            34 => Command::RemoveEffect { actor, which: effect.into(), stacks: None },
-            35 => Command::GrantTag { actor, tag: self.any("t.n", TAGS) },
-            36 | 37 => Command::RevokeTag { actor, tag: self.any("t.n", TAGS) },
-            38 => Command::SetBase {
-                actor,
-                stat: self.stat(&PLAIN_STATS[..3]),
-                value: Some(self.number()),
-            },
-            39 => Command::ChangeResource {
-                actor,
-                stat: self.stat(&RESOURCES),
-                change: -self.number(),
-                by: Some(other),
-            },
-            40 | 41 => Command::Revive { actor, fraction: 1.0 },
-            42 => Command::AdvanceClock { actor, clock: self.id("g:turn") },
-            43 => Command::SetOwner { actor, owner: self.rng.bool().then_some(other) },
-            44 => Command::RefundCooldown { actor, ability, ticks },
-            45 => Command::ReportWall { actor },
-            46 => Spawn::new(self.any("k", 3)).into(),
-            _ if self.rng.u8(..4) == 0 => Command::Despawn { actor },
-            _ => Placing::new(self.any("z", 2), Vec3::FORWARD).by(actor).into(),
-        })
-    }
-
     pub(crate) fn play(&mut self, turn: Turn) -> Option<Result<Outcome, Refusal>> {
         let Some(command) = turn else {
             self.world.step(&self.host);
@@ -164,6 +98,8 @@ impl Fight {
         let result = self.world.run(command, &self.host);
         if let (Ok(Outcome::Actor(actor)), true) = (&result, is_body) {
             self.host.0.push(*actor);
+            // The oldest loses its body, whether or not it is still in the world.
+            self.host.0.drain(..self.host.0.len().saturating_sub(12));
         }
         Some(result)
     }

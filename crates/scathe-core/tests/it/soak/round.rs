@@ -1,0 +1,153 @@
+//! One fight, and all that can happen to it. Rules are numbered as in `docs/architecture.md`.
+
+use scathe_core::*;
+
+use super::invariants::{self, Census};
+use crate::generated::{self, Fight, Turn};
+
+pub(super) struct Round {
+    fight: Fight,
+    /// The two contents that it goes back and forth between.
+    rules: [Rules; 2],
+    snapshot: Snapshot,
+    /// A client's world, which is kept from tick to tick.
+    replica: World,
+}
+
+impl Round {
+    pub(super) fn new(seed: u64) -> Self {
+        let rules = [generated::rules(seed), generated::rules(!seed)];
+        let mut fight = Fight::under(&rules[0], seed);
+        if seed.is_multiple_of(4) {
+            fight.world.start_recording(Detail::State);
+        }
+        fight.news();
+        Self { replica: World::replica(&rules[0], seed), fight, rules, snapshot: Snapshot::new() }
+    }
+
+    pub(super) fn tick(&mut self) {
+        match self.fight.rng.u8(..40) {
+            0 => self.reload(),
+            1..4 => self.roll_back(),
+            _ => {}
+        }
+        self.refuse_foreign_ids();
+        let mut twin = self.loaded_twin();
+        loop {
+            let turn = self.fight.next_turn();
+            self.play(&mut twin, &turn);
+            if turn.is_none() {
+                break;
+            }
+        }
+        invariants::hold(&self.fight);
+        invariants::previews_come_true(&mut twin);
+        invariants::modifiers_come_off_exactly(&mut twin);
+        self.replicate();
+    }
+
+    /// Rule 1: the recording plays the same with no host, across its reloads and restores.
+    pub(super) fn finish(mut self) {
+        let Some(replay) = self.fight.world.take_replay() else { return };
+        let replay = Replay::load(&replay.save()).unwrap();
+        let mut playback = replay.play(&Extensions::new()).unwrap();
+        while playback.step().unwrap_or_else(|error| panic!("{error}")) {}
+        assert_eq!(playback.world().hash(), self.fight.world.hash());
+    }
+
+    fn other_rules(&self) -> Rules {
+        self.rules[usize::from(self.fight.world.rules().hash() == self.rules[0].hash())].clone()
+    }
+
+    /// A copy that has been through a save, and is traced.
+    fn loaded_twin(&self) -> Fight {
+        let Fight { world, host, rng } = &self.fight;
+        let mut world = World::load(world.rules(), &world.save()).unwrap();
+        world.start_tracing();
+        Fight { world, host: host.clone(), rng: rng.clone() }
+    }
+
+    /// Rules 1, 2 and 8: the twin does the same. Rule 4: a refusal changes nothing. Rules 6 and 7, of events.
+    fn play(&mut self, twin: &mut Fight, turn: &Turn) {
+        let (before, mut census) = (self.fight.world.hash(), Census::of(&self.fight.world));
+        let (result, twins) = (self.fight.play(turn.clone()), twin.play(turn.clone()));
+        let news = self.fight.news();
+        assert!(
+            (&result, &news) == (&twins, &twin.news()),
+            "after a load, {turn:?} goes another way: {:?}",
+            twin.world.difference(&self.fight.world),
+        );
+        if let Some(Err(refusal)) = result {
+            assert_eq!(news, (vec![], vec![], before), "{turn:?} was refused as {refusal:?}");
+        }
+        news.0.iter().for_each(invariants::has_sound_numbers);
+        news.0.iter().for_each(|event| census.hear(event));
+        census.check(&self.fight.world, turn);
+    }
+
+    /// Rule 2: nothing is left of a detour, even one under other rules.
+    fn roll_back(&mut self) {
+        let (hash, host, other) =
+            (self.fight.world.hash(), self.fight.host.clone(), self.other_rules());
+        self.fight.world.snapshot_into(&mut self.snapshot);
+        self.fight.play_on(10);
+        if self.fight.rng.u8(..8) == 0 {
+            self.fight.world.reload(&other, &self.fight.host).unwrap();
+        }
+        self.fight.world.restore(&self.snapshot).unwrap();
+        self.fight.host = host;
+        assert_eq!(self.fight.news(), (vec![], vec![], hash));
+    }
+
+    /// Swaps in the other content, by a reload or else by salvaging a save, which loses the same records.
+    fn reload(&mut self) {
+        let other = self.other_rules();
+        let Fight { world, host, rng } = &mut self.fight;
+        let (salvaged, lost) = World::salvage(&other, &world.save()).unwrap();
+        assert_eq!(World::load(&other, &world.save()).is_ok(), lost.is_empty());
+        assert_eq!(world.reload(&other, host), Ok(lost));
+        if rng.bool() {
+            world.restore(&salvaged.snapshot()).unwrap();
+        }
+        self.fight.news().0.iter().for_each(invariants::has_sound_numbers);
+        invariants::hold(&self.fight);
+        self.replica = World::replica(&other, 0);
+    }
+
+    /// Rule 9: a command that was made for the other content is refused.
+    fn refuse_foreign_ids(&mut self) {
+        let (world, host) = (World::new(&self.other_rules(), 0), self.fight.host.clone());
+        let turn = Fight { world, host, rng: self.fight.rng.fork() }.next_turn();
+        let has_no_keys =
+            |it: &Command| self.fight.world.rules().by_name(|| postcard::to_allocvec(it)).is_err();
+        if let Some(command) = turn.filter(has_no_keys) {
+            let hash = self.fight.world.hash();
+            assert!(
+                self.fight.world.run(command.clone(), &self.fight.host).is_err(),
+                "{command:?}"
+            );
+            assert_eq!(self.fight.news(), (vec![], vec![], hash), "{command:?}");
+        }
+    }
+
+    /// A view comes out of a replica as it went in, and the replica can run on from it.
+    fn replicate(&mut self) {
+        let (own, world, replica) = (self.fight.actor(), &self.fight.world, &mut self.replica);
+        let (mut sent, mut held) = (ActorView::default(), ActorView::default());
+        let gone = replica.actors().map(|it| it.id()).filter(|&it| world.actor(it).is_err());
+        gone.collect::<Vec<_>>().into_iter().for_each(|actor| replica.forget(actor));
+        replica.set_tick(world.tick());
+        for actor in world.actors().map(|it| it.id()) {
+            let sight = if actor == own { Sight::Owner } else { Sight::Everyone };
+            world.export(actor, sight, &mut sent).unwrap();
+            replica.import(actor, &sent).unwrap();
+            replica.export(actor, sight, &mut held).unwrap();
+            assert_eq!(sent, held, "{actor} as {sight:?} sees it");
+        }
+        let input = InputFrame::new(own, world.tick().after(1)).holding(self.fight.any("b"));
+        let _ = self.replica.input(input, &self.fight.host);
+        self.replica.step(&self.fight.host);
+        self.replica.take_events(&mut Vec::new());
+        self.replica.take_requests(&mut Vec::new());
+    }
+}
