@@ -1,0 +1,2 @@
+hud-keen-name = Whetted
+hud-keen = { $edge } sharper.
