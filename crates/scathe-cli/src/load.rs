@@ -64,6 +64,17 @@ impl AnyScenario {
         }
     }
 
+    /// For a command that measures it.
+    pub(crate) fn measurable(self) -> Result<Self, Failure> {
+        match &self {
+            Self::Fight(scenario) if scenario.reloads() => Err(Failure::Misuse(format!(
+                "`{}` reloads its rules, so it cannot be studied or drawn",
+                scenario.file()
+            ))),
+            _ => Ok(self),
+        }
+    }
+
     /// What fails when it is played once, as it is written.
     pub(crate) fn faults(&self, options: Options) -> Diagnostics {
         match self {

@@ -7,7 +7,7 @@ use scathe::{Diagnostics, Extensions};
 use serde::Serialize;
 
 use crate::console::{Console, Failure, Outcome, Status};
-use crate::load::Playing;
+use crate::load::{AnyScenario, Playing};
 use crate::{files, watch};
 
 #[derive(clap::Args)]
@@ -61,7 +61,10 @@ fn run_once(arguments: &Arguments, extensions: &Extensions, console: &mut Consol
         }
         return crate::village::run(&village, &arguments.playing.moment, arguments.all, console);
     }
-    let scenario = arguments.playing.read(extensions, console)?;
+    let mut scenario = arguments.playing.read(extensions, console)?;
+    if arguments.html.is_some() {
+        scenario = AnyScenario::Fight(scenario.into()).measurable()?.fight()?;
+    }
     let options = arguments.playing.moment.options();
     let mut run =
         scenario.run_with(if arguments.record.is_some() { options.record() } else { options });

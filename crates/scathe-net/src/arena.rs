@@ -10,6 +10,9 @@ use crate::wire::{self, Bearing};
 /// In metres a second.
 const DEFAULT_SPEED: f32 = 5.0;
 
+/// The tags with which a player cannot walk.
+const HELD: [&str; 2] = ["core:state.rooted", "core:state.staggered"];
+
 /// Which way a player walks and looks, rounded as it is sent, so that both ends move alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Steer {
@@ -46,7 +49,7 @@ impl ArenaStage {
         Self { arena, speed: String::new(), compiled: None, scratch: Vec::new() }
     }
 
-    /// Sets how fast players walk, in m/s, as a formula of `this`, such as `q.stat('this', 'hunt:speed')`.
+    /// Sets how fast players walk, in m/s, as a formula of `this`, such as `q.stat('this', 'game:speed')`.
     ///
     /// Under reloaded rules that it no longer fits, they walk at the default speed.
     ///
@@ -70,6 +73,10 @@ impl ArenaStage {
 
     fn speed(&mut self, world: &World, actor: ActorId) -> f32 {
         let rules = world.rules();
+        let has = |tag| Some(world.actor(actor).ok()?.has_tag(rules.id(tag).ok()?) == Ok(true));
+        if HELD.into_iter().any(|tag| has(tag) == Some(true)) {
+            return 0.0;
+        }
         self.compiled.take_if(|(hash, _)| *hash != rules.hash());
         let compile = || (rules.hash(), rules.formula(&self.speed, &["this"]).ok());
         let (_, formula) = self.compiled.get_or_insert_with(compile);

@@ -99,9 +99,8 @@ pub(crate) fn send_controls<H: HostParam>(
             refuse(&button.input, None, error);
         });
         let rules = combat.rules();
-        for Press { ability, result, .. } in presses {
-            let input = rules[ability].input().and_then(|input| rules.key(input));
-            if let Some((refusal, input)) = result.err().zip(input) {
+        for Press { ability, input, result, .. } in presses {
+            if let Some((refusal, input)) = result.err().zip(rules.key(input)) {
                 refuse(input, rules.key(ability).map(str::to_owned), refusal.into());
             }
         }

@@ -14,12 +14,15 @@ type Dossier = BTreeMap<PersonId, Vec<(Evidence, f32)>>;
 
 /// Whoever saw the act knows. The victim and the onlookers may each draw a suspect.
 pub(crate) fn suspect(sim: &mut Sim<'_>, id: HarmId, onlookers: &[PersonId]) {
-    let Some(harm) = sim.incidents.get(&id).map(|incident| incident.first.clone()) else { return };
+    let Some(incident) = sim.incidents.get_mut(&id) else { return };
+    let (harm, watchers) = (incident.first.clone(), std::mem::take(&mut incident.watchers));
     let hazard = match harm.cause {
         Cause::Hazard(hazard) => sim.hazards.get(&hazard).cloned(),
         _ => None,
     };
-    for (who, suspect) in hazard.iter().flat_map(|it| it.witnesses().map(|who| (who, it.by))) {
+    let witnesses = hazard.iter().flat_map(|it| it.witnesses().map(|who| (who, it.by)));
+    let watchers = watchers.into_iter().filter_map(|who| Some((who, harm.by?)));
+    for (who, suspect) in witnesses.chain(watchers) {
         let evidence = vec![Evidence::SawTheAct];
         believe(sim, who, Claim { incident: id, suspect, strength: 1.0, evidence });
     }

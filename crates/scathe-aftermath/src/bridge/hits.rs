@@ -114,8 +114,10 @@ fn dose(
 ) -> Option<()> {
     let means = sim.lore.means_of(item)?;
     let severity = Some(sim.lore.rules[means].severity()).filter(|&severity| severity > 0.0)?;
-    let act = Act::new(living(sim.view(), taker)?, severity).by(scene.behind(sim.view(), giver));
-    harm::land(sim, act.by_means(means).via(Via::Dose));
+    let victim = living(sim.view(), taker)?;
+    let act = Act::new(victim, severity).by(scene.behind(sim.view(), giver));
+    let witnesses = scene.witnesses(sim.view(), victim);
+    harm::land(sim, act.by_means(means).via(Via::Dose).seen_by(witnesses));
     Some(())
 }
 

@@ -36,6 +36,14 @@ pub(crate) fn afflict(
             (ailment.severity, ailment.tended) = (severity, 0.0);
             enter(sim, who, at, 0);
         }
+        // A fresh harm opens again what had begun to heal.
+        Again::Worsen if is_easing(sim.view(), &sim[who].ailments[at]) => {
+            let share = sim.view().phase(&sim[who].ailments[at]).hurts();
+            let ailment = &mut sim[who].ailments[at];
+            ailment.severity = math::min(ailment.severity * share + severity, 1.0);
+            (ailment.tended, ailment.has_told) = (0.0, false);
+            enter(sim, who, at, 0);
+        }
         Again::Worsen => {
             let ailment = &mut sim[who].ailments[at];
             ailment.severity = math::min(ailment.severity + severity, 1.0);
@@ -44,6 +52,12 @@ pub(crate) fn afflict(
             set_end(sim, who, at, ends.after(new.saturating_sub(old)));
         }
     }
+}
+
+/// Whether an earlier phase hurt more than the present one.
+fn is_easing(view: View<'_>, ailment: &Ailment) -> bool {
+    let earlier = &view.lore.courses[ailment.course].phases[..usize::from(ailment.phase)];
+    earlier.iter().any(|phase| phase.hurts() > view.phase(ailment).hurts())
 }
 
 impl Ailment {

@@ -128,6 +128,7 @@ pub(crate) fn end(sim: &mut Sim<'_>, id: FightId, ending: Ending) {
         }
     }
     if let Ending::WalkedOff(who) | Ending::Yielded(who) = ending {
+        sim[who].aggressor_until = sim.now;
         choosing::keep_away(sim, who);
     }
 }

@@ -56,6 +56,7 @@ fn go_down(sim: &mut Sim<'_>, who: PersonId) {
     let lying = sim.lore.tuning.body.down_for.draw(&mut sim.dice(who, Site::Down));
     let until = sim.now.after(lying);
     sim.emit(who, EventKind::WentDown { who });
+    sim[who].aggressor_until = sim.now;
     stop(sim, who, Standing::Down { until });
     sim.agenda.add(until, Due::Rising(who));
 }

@@ -12,7 +12,7 @@ pub(crate) fn land(sim: &mut Sim<'_>, act: Act) -> HarmReport {
     let id = HarmId(issue(&mut sim.issued.harms));
     let harm = describe(sim.view(), id, &act);
     let victim = harm.victim;
-    record(sim, &harm);
+    record(sim, &harm, act.seen_by.as_deref().unwrap_or_default());
     sim.emit(victim, EventKind::Harmed(harm.clone()));
     if let Some(course) = harm.course {
         courses::afflict(sim, victim, course, harm.severity, Some(&harm));
@@ -85,7 +85,7 @@ fn continues(view: View<'_>, incident: HarmId, harm: &Harm) -> bool {
 }
 
 /// Adds a harm to its incident, and marks whoever struck first as fair game.
-fn record(sim: &mut Sim<'_>, harm: &Harm) {
+fn record(sim: &mut Sim<'_>, harm: &Harm, seen_by: &[PersonId]) {
     let now = sim.now;
     let incident = sim.incidents.entry(harm.incident).or_insert_with(|| Incident {
         first: harm.clone(),
@@ -96,8 +96,12 @@ fn record(sim: &mut Sim<'_>, harm: &Harm) {
         latest: now,
         felt: 0.0,
         accused: Vec::new(),
+        watchers: Vec::new(),
     });
     (incident.gravity, incident.latest) = (math::min(incident.gravity + harm.severity, 1.0), now);
+    if harm.via == Via::Dose && incident.shown.is_none() {
+        incident.watchers.extend(seen_by.iter().filter(|&&who| Some(who) != harm.by));
+    }
 
     let mut suffering = std::mem::take(&mut sim[harm.victim].suffering);
     suffering.retain(|id| sim.incidents.get(id).is_some_and(|it| is_open(sim.view(), it)));

@@ -195,4 +195,6 @@ pub struct Incident {
     pub(crate) felt: f32,
     /// Who has been named to the watch for it, each with the heat that it has brought them.
     pub(crate) accused: Vec<(PersonId, f32)>,
+    /// Who saw a dose given, and so will know whom to blame when it tells.
+    pub(crate) watchers: Vec<PersonId>,
 }

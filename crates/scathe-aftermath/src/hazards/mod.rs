@@ -35,6 +35,8 @@ pub struct Hazard {
     pub is_live: bool,
     /// How many it has caught.
     pub(crate) caught: u16,
+    /// How many servings of a poison are still to be eaten.
+    pub(crate) servings: u32,
     /// Who else knows of it, each with who told them, unless they saw it done.
     pub(crate) knowers: Vec<(PersonId, Option<PersonId>)>,
     /// Who was about when it was done.
@@ -111,6 +113,7 @@ fn lay(sim: &mut Sim<'_>, plot: Plot<'_>, kind: HazardKind, lasts: Minutes) -> H
         aimed_at,
         is_live: true,
         caught: 0,
+        servings: 0,
         knowers: Vec::new(),
         about,
     };

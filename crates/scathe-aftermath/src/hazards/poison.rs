@@ -2,7 +2,7 @@
 
 use scathe_core::ItemId;
 
-use super::{HazardKind, Plot, lay};
+use super::{HazardKind, Plot, lay, spend};
 use crate::chance::Site;
 use crate::goods::{Goods, Tainted};
 use crate::state::{Sim, State, View};
@@ -61,6 +61,7 @@ pub(crate) fn dose(sim: &mut Sim<'_>, dosing: Dosing, plot: Plot<'_>) -> Option<
     let (store, servings) = (dosing.store(sim.view(), plot.by)?, dosing.reach(sim.view(), plot.by));
     let kind = HazardKind::Poison { poison: dosing.poison, food: dosing.food };
     let hazard = lay(sim, plot, kind, sim.lore.tuning.hazards.taint_keeps);
+    sim.hazards.get_mut(&hazard)?.servings = servings;
     let lot = Tainted { hazard, food: dosing.food, servings, kept_for: plot.aimed_at };
     store.goods_mut(sim).tainted.push(lot);
     if let Store::At(place) = store {
@@ -124,6 +125,11 @@ fn swallow(sim: &mut Sim<'_>, who: PersonId, id: HazardId) -> Option<()> {
     let means = sim.lore.means_of(poison)?;
     let act = Act::new(who, sim.lore.rules[means].severity()).by(hazard.by).by_means(means);
     harm::land(sim, Act { cause: Cause::Hazard(id), ..act.via(Via::Dose) });
+    let left = &mut sim.hazards.get_mut(&id)?.servings;
+    *left = left.saturating_sub(1);
+    if *left == 0 {
+        spend(sim, id);
+    }
     Some(())
 }
 

@@ -12,7 +12,7 @@ mod workers;
 use std::num::NonZeroUsize;
 
 use scathe::Diagnostics;
-use scathe::lab::{MAX_RUNS, Slice, Study, StudyError, Tallies, Trial};
+use scathe::lab::{MAX_RUNS, MAX_VARIANTS, Slice, Study, StudyError, Tallies, Trial};
 
 pub(crate) use drafts::Edits;
 use outputs::Outputs;
@@ -95,7 +95,13 @@ impl Batch {
             let runs = tallies.runs();
             console.remark(format_args!("warning: the error is not met after {runs} runs"));
         }
-        self.outputs.give(&study.report(tallies), console)
+        let report = study.report(tallies);
+        for name in &self.measures {
+            if (0..MAX_VARIANTS).all(|variant| report.mean(variant, name).is_none()) {
+                console.remark(format_args!("warning: no run gave `{name}`"));
+            }
+        }
+        self.outputs.give(&report, console)
     }
 }
 

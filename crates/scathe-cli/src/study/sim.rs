@@ -21,6 +21,6 @@ pub(crate) fn run(
     extensions: &Extensions,
     console: &mut Console<'_>,
 ) -> Outcome {
-    let study = Study::sim(batch.edits.scenario(scenario, extensions, console)?);
+    let study = Study::sim(batch.edits.scenario(scenario, extensions, console)?.measurable()?);
     batch.carry_out(study, console)
 }

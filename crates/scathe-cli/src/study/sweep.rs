@@ -20,9 +20,9 @@ pub(crate) struct Arguments {
     /// What to try there: values, or ranges such as 100..300 and 1s..3s
     #[arg(required = true, value_name = "VALUE", allow_negative_numbers = true)]
     values: Vec<String>,
-    /// How far apart the values of a range are [default: a tenth of it]
+    /// How far apart the values of a range are [default: a tenth of it, rounded up between whole numbers]
     #[arg(long, value_name = "SIZE")]
-    step: Option<f64>,
+    step: Option<String>,
     #[command(flatten)]
     batch: Batch,
 }
@@ -32,13 +32,13 @@ pub(crate) fn run(
     extensions: &Extensions,
     console: &mut Console<'_>,
 ) -> Outcome {
-    let (values, draft) = (spelt_out(values, *step)?, batch.edits.draft(scenario, None)?);
+    let (values, draft) = (spelt_out(values, step.as_deref())?, batch.edits.draft(scenario, None)?);
     let mut trials = Vec::new();
     for value in values {
         let mut draft = draft.clone();
         draft.set(path, &value)?;
         let scenario = drafts::read(&draft, extensions, trials.is_empty().then_some(console))?;
-        trials.push((value, scenario.into()));
+        trials.push((value, scenario.measurable()?.into()));
     }
     batch.carry_out(Study::sweep(path, trials)?, console)
 }
@@ -52,7 +52,7 @@ fn range(text: &str) -> Option<(f64, f64, &str)> {
 }
 
 /// `written`, with each range replaced by its values.
-fn spelt_out(written: &[String], step: Option<f64>) -> Result<Vec<String>, Failure> {
+fn spelt_out(written: &[String], step: Option<&str>) -> Result<Vec<String>, Failure> {
     let misuse = |message: String| Err(Failure::Misuse(message));
     if step.is_some() && written.iter().all(|text| range(text).is_none()) {
         return misuse("--step needs a range, such as 100..300".to_owned());
@@ -63,7 +63,14 @@ fn spelt_out(written: &[String], step: Option<f64>) -> Result<Vec<String>, Failu
             values.push(text.clone());
             continue;
         };
-        let step = step.unwrap_or((to - from) / USUAL_STEPS);
+        let step = match step.map(|step| step.strip_suffix(unit).unwrap_or(step).parse()) {
+            Some(Ok(step)) => step,
+            Some(Err(_)) => return misuse(format!("--step must be a number, as in `{text}`")),
+            None if unit.is_empty() && text.matches('.').count() == 2 => {
+                ((to - from) / USUAL_STEPS).ceil()
+            }
+            None => (to - from) / USUAL_STEPS,
+        };
         if !(from < to && step > 0.0 && step.is_finite()) {
             return misuse(format!("`{text}` must go up, by a step above 0"));
         }

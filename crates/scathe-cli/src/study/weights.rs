@@ -31,7 +31,7 @@ pub(crate) fn run(
     extensions: &Extensions,
     console: &mut Console<'_>,
 ) -> Outcome {
-    let scenario = batch.edits.scenario(scenario, extensions, console)?.fight()?;
+    let scenario = batch.edits.scenario(scenario, extensions, console)?.measurable()?.fight()?;
     let stats: Vec<_> = stats.iter().map(|(key, step)| (key.as_str(), *step)).collect();
     batch.carry_out(Study::weights(scenario, actor.as_deref(), &stats)?, console)
 }

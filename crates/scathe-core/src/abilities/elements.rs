@@ -124,9 +124,7 @@ impl Pass<'_, '_> {
             NodeKind::Telegraph(def) => self.hide_telegraph(def),
             NodeKind::SweepVolume(_) => self.forget_struck(step.index),
             NodeKind::HandPayload(_) => self.take_back_payload(row),
-            NodeKind::Dash(_) | NodeKind::Leap(_) if self.now < row.until => {
-                self.move_caster(RequestKind::StopDash { actor })
-            }
+            NodeKind::Dash(_) | NodeKind::Leap(_) if self.now < row.until => self.stop_dash(),
             NodeKind::Native(native) => self.send(|scope, sink| native.stop(scope, sink)),
             _ => {}
         }

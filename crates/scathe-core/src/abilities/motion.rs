@@ -118,6 +118,7 @@ impl Pass<'_, '_> {
             ticks,
         });
         (row.until, row.count, row.mark) = (self.now.after(ticks), self.run.hits, self.run.walls);
+        self.run.lands = row.until;
         self.dash(def, row)
     }
 
@@ -136,7 +137,12 @@ impl Pass<'_, '_> {
         if stop == DashStop::Collision {
             self.run.outcome |= OutcomeBit::HitWall.mask();
         }
-        self.move_caster(RequestKind::StopDash { actor: self.caster });
+        self.stop_dash();
         Status::Succeeded
+    }
+
+    pub(super) fn stop_dash(&mut self) {
+        self.run.lands = self.now;
+        self.move_caster(RequestKind::StopDash { actor: self.caster });
     }
 }

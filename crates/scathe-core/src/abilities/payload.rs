@@ -17,7 +17,7 @@ use crate::space::{Found, Placement};
 use crate::stats::Fold;
 use crate::world::{Sim, View, despawn_at, spawn_placed};
 use crate::{
-    AbilityId, ActorId, ArchetypeId, Cause, Command, Contact, Duration, Refusal, RequestKind, Vec3,
+    AbilityId, ActorId, ArchetypeId, Cause, Command, Contact, Duration, Refusal, RequestKind, Rules, Vec3,
 };
 
 /// A hit for the host to deliver. What it reads of its source is stored now, unless that is `Live(..)`.
@@ -43,6 +43,8 @@ pub(super) struct PayloadDef {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Payload {
     ability: AbilityId,
+    /// The outline of the tree that `node` is a place in.
+    outline: u64,
     node: u16,
     level: f32,
     /// How many bodies it has hit, and how many it can in all.
@@ -51,6 +53,13 @@ pub(crate) struct Payload {
     damage: Fold,
     wielding: Wielding,
     procs: u8,
+}
+
+impl Payload {
+    /// Whether the node that made it still has its place under `rules`.
+    pub(crate) fn fits(&self, rules: &Rules) -> bool {
+        self.outline == rules[self.ability].outline()
+    }
 }
 
 /// A payload that can still do its work.
@@ -90,6 +99,7 @@ impl Pass<'_, '_> {
         self.read(|scope| captures.take(scope, &mut values));
         let payload = Payload {
             ability: run.ability,
+            outline: run.outline,
             node: step.index,
             level: run.level,
             hits: 0,

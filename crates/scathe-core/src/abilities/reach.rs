@@ -14,7 +14,7 @@ use crate::chance::Site;
 use crate::formulas::Number;
 use crate::grants::GrantId;
 use crate::space::{Found, Shape, extent};
-use crate::{AbilityId, Area, Contact, Cue, CuePhase, EventKind, Figure, Ray, Tick, Vec3, cues};
+use crate::{AbilityId, Area, Contact, Cue, CueId, CuePhase, EventKind, Figure, Ray, Tick, Vec3, cues};
 
 /// The most pellets or projectiles that one node sends.
 const MOST_AT_ONCE: usize = 256;
@@ -39,6 +39,7 @@ pub(crate) struct Tell {
     pub grant: GrantId,
     ordinal: u8,
     pub is_showing: bool,
+    cue: Option<CueId>,
     pub telegraph: Telegraph,
 }
 
@@ -73,9 +74,9 @@ impl Pass<'_, '_> {
         let telegraph =
             Telegraph { ability: self.run.ability, area, starts: self.now, resolves: row.until };
         self.sim.state.tells.retain(actor, |tell| (tell.grant, tell.ordinal) != (grant, ordinal));
-        self.sim.state.tells.push(actor, Tell { grant, ordinal, is_showing: true, telegraph });
+        self.sim.state.tells.push(actor, Tell { grant, ordinal, is_showing: true, cue: def.cue, telegraph });
         self.sim.emit(EventKind::Telegraphed { actor, telegraph });
-        self.play_telegraph(def, area.origin, CuePhase::Start);
+        self.play_telegraph(def.cue, area.origin, CuePhase::Start);
         self.keep_telegraph(def, row)
     }
 
@@ -97,12 +98,21 @@ impl Pass<'_, '_> {
         let Some(tell) = self.tell(def.ordinal) else { return };
         tell.is_showing = false;
         let origin = tell.telegraph.area.origin;
-        self.play_telegraph(def, origin, CuePhase::Stop);
+        self.play_telegraph(def.cue, origin, CuePhase::Stop);
+    }
+
+    pub(super) fn hide_telegraphs(&mut self) {
+        let (caster, grant) = (self.caster, self.run.grant);
+        while let Some(tell) =
+            self.sim.state.tells.take(caster, |tell| tell.grant == grant && tell.is_showing)
+        {
+            self.play_telegraph(tell.cue, tell.telegraph.area.origin, CuePhase::Stop);
+        }
     }
 
     /// A replica leaves this to the server, whose cue everybody gets alike.
-    fn play_telegraph(&mut self, def: &TelegraphDef, at: Vec3, phase: CuePhase) {
-        if let Some(cue) = def.cue.filter(|_| !self.sim.state.is_replica) {
+    fn play_telegraph(&mut self, cue: Option<CueId>, at: Vec3, phase: CuePhase) {
+        if let Some(cue) = cue.filter(|_| !self.sim.state.is_replica) {
             cues::play(self.sim, Cue::new(cue).by(self.caster).at(at), phase);
         }
     }

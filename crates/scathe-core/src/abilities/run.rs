@@ -48,6 +48,8 @@ pub(crate) struct Run {
     /// How many bodies it has reached, and how many walls the host has reported.
     pub(super) hits: u32,
     pub(super) walls: u32,
+    /// When its dash ends, unless that is stopped.
+    pub(super) lands: Tick,
     /// How many elements it has started in a tick.
     pub(super) starts: (Tick, u16),
     pub(super) hops: u8,
@@ -142,6 +144,7 @@ impl Run {
             health_lost: 0.0,
             hits: 0,
             walls: 0,
+            lands: now,
             starts: (now, 0),
             hops: 0,
             procs: 0,
@@ -296,6 +299,21 @@ pub(crate) fn end_all(
 ) {
     while let Some(run) = sim.state.runs.find(actor, &wanted) {
         end(sim, actor, run.grant, why);
+    }
+}
+
+/// Cancels the runs whose trees have changed shape. With no nodes to go by, it undoes what the run has noted.
+pub(crate) fn cancel_outdated(sim: &mut Sim<'_>, actor: ActorId) {
+    let rules = sim.rules;
+    let is_outdated = |run: &Run| run.outline != rules[run.ability].outline();
+    while let Some(&run) = sim.state.runs.find(actor, is_outdated) {
+        sim.state.progress.retain(actor, |row| row.grant != run.grant);
+        let mut pass = flow::Pass::new(sim, actor, run);
+        if pass.now < run.lands {
+            pass.stop_dash();
+        }
+        pass.hide_telegraphs();
+        end(sim, actor, run.grant, AbilityEnd::Cancelled);
     }
 }
 

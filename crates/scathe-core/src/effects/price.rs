@@ -227,7 +227,9 @@ pub(crate) fn arm(sim: &mut Sim<'_>, application: &Application, modifiers: Fold,
         return;
     }
     let unused = Recovery { cooldown, at: Tick(0) };
-    sim.state.recoveries.find_or_push(actor, |row| row.cooldown == cooldown, unused);
+    let back = sim.state.recoveries.find_or_push(actor, |row| row.cooldown == cooldown, unused).at;
+    // A charge that was spent while another was coming back starts its wait once that one is back.
+    let late = late.min(sim.state.tick.since(back));
     // A further charge waits for those before it, whenever it was spent.
     if let Some(grant) = applied.instance.filter(|_| late > 0 && applied.stacks == 1) {
         bite::backdate(sim, actor, grant, late);

@@ -162,7 +162,10 @@ pub(super) fn remember_source(sim: &mut Sim<'_>, holder: ActorId, instance: &Ins
 /// Fits the instances on `holder`, which give nothing for now, to what their effects have become.
 pub(crate) fn refit(sim: &mut Sim<'_>, holder: ActorId) {
     let rules = sim.rules;
-    sim.state.effects.retain(holder, |it| !rules[it.effect].is_instant());
+    while let Some(gone) = sim.state.effects.take(holder, |it| rules[it.effect].is_instant()) {
+        let (effect, why) = (gone.effect, EffectEnd::Removed);
+        sim.emit(EventKind::EffectEnded { actor: holder, effect, why });
+    }
     for at in 0..sim.state.effects.rows(holder).len() {
         let (view, mut instance) = (sim.view(), sim.state.effects.rows(holder)[at]);
         let def = &rules[instance.effect];

@@ -3,7 +3,7 @@
 //! While such a record is decoded, each query to be stored is listed in its [`Captures`] and
 //! replaced by one that reads the stored answer.
 
-use scathe_data::{Decoder, Node};
+use scathe_data::{Decoder, Node, Span};
 use scathe_expr::{Environment, Program, math};
 
 use super::{Query, Scope, Subject, ValueKey, Values};
@@ -32,6 +32,26 @@ struct Capture {
 /// The captures of the record being decoded, if it stores any.
 #[derive(Default)]
 struct Collecting(Option<Captures>);
+
+/// How each query of the number being decoded is written, which is what outlasts a change to the content.
+#[derive(Default)]
+pub(super) struct Spellings(Vec<(Query, String)>);
+
+impl Spellings {
+    /// Packs that differ only in layout and comments must agree, so a typed record gives only its name.
+    pub(super) fn note(&mut self, query: &Query, span: &Span) {
+        let (text, is_letter) = (span.text(), |it: &char| it.is_alphanumeric());
+        let spelling = match text.starts_with(char::is_lowercase) {
+            true => text.chars().filter(is_letter).collect(),
+            false => text.chars().take_while(is_letter).collect(),
+        };
+        self.0.push((query.clone(), spelling));
+    }
+
+    fn of(&self, query: &Query) -> &str {
+        self.0.iter().rfind(|(own, _)| own == query).map_or("", |(_, spelling)| spelling)
+    }
+}
 
 impl Captures {
     /// Runs `read`, and gives the captures of the numbers that it decodes.
@@ -80,6 +100,7 @@ pub(super) fn rewrite(
     cx: &mut Decoder<'_>,
 ) {
     let (context, path) = (cx.context(), cx.path().to_owned());
+    let spellings = std::mem::take(cx.shared::<Spellings>());
     let stores = ["effect", "modifier", "carried"].contains(&context);
     let Some(captures) = cx.shared::<Collecting>().0.as_mut().filter(|_| stores) else {
         let is_kept_up_to_date =
@@ -105,7 +126,7 @@ pub(super) fn rewrite(
         }
         let known = captures.0.iter().find(|known| (&known.query, known.live) == (&*query, live));
         let key = known.map(|known| known.key).unwrap_or_else(|| {
-            let key = ValueKey::of(&format!("{path}#{index}"));
+            let key = ValueKey::of(&format!("{path}#{index}#{}", spellings.of(query)));
             captures.0.push(Capture { key, query: query.clone(), live });
             key
         });

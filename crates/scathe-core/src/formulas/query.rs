@@ -3,6 +3,7 @@
 use scathe_data::{Code, Decoder, Diagnostic, Schema, Span};
 use scathe_expr::{Context, Vocabulary};
 
+use super::capture::Spellings;
 use super::contexts::{self, ACTORS, HIT, OUTCOME, STATS, TAGS};
 use super::named::Readings;
 use super::{Subject, ValueKey, values};
@@ -461,6 +462,7 @@ impl Vocabulary for Query {
                 Diagnostic::error(Code::Invalid, span, "an item's resource has no such part");
             cx.report(fault.help("it has `value`, `max`, `fraction` and `missing`"));
         }
+        cx.shared::<Spellings>().note(self, span);
         cx.shared::<ReadsHeld>().0 |= *self == Self::Variable(Variable::Held);
         // These three run formulas of their own, which must not lead back to any of them.
         let runs_formulas = matches!(

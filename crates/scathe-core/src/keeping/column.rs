@@ -17,6 +17,17 @@ pub(crate) trait Column {
     /// Adds the bytes of a cell to `out`. An empty cell has none.
     fn write(&self, index: usize, out: &mut Vec<u8>);
 
+    /// Calls `each` with every one of `cells` that is not empty, and its bytes.
+    fn each_cell(&self, cells: &[usize], bytes: &mut Vec<u8>, each: &mut dyn FnMut(usize, &[u8])) {
+        for &index in cells {
+            bytes.clear();
+            self.write(index, bytes);
+            if !bytes.is_empty() {
+                each(index, bytes);
+            }
+        }
+    }
+
     /// Replaces a cell, leaving out the rows that name a record which is gone.
     fn read(&mut self, index: usize, bytes: &[u8]) -> Result<(), LoadError>;
 

@@ -26,18 +26,17 @@ pub(super) struct Image {
 
 impl Image {
     pub(super) fn of(state: &State, rules: &Rules) -> Self {
-        let mut cells = Cells::new();
-        let mut copy = |name: &str, column: &dyn Column, index: usize| {
-            let mut bytes = Vec::new();
-            column.write(index, &mut bytes);
-            if !bytes.is_empty() {
-                cells.entry(name.to_owned()).or_default().insert(index as u32, bytes);
-            }
-        };
+        let (mut cells, mut cell) = (Cells::new(), Vec::new());
+        let actors: Vec<_> = state.roster.ids().map(|it| it.index()).collect();
         rules.by_name(|| {
-            state.shared().for_each(|(name, column)| copy(name, column, 0));
-            for (name, column) in state.columns() {
-                state.roster.ids().for_each(|actor| copy(name, column, actor.index()));
+            for (name, column, indices) in state.tables(&actors) {
+                let mut table = BTreeMap::new();
+                column.each_cell(indices, &mut cell, &mut |index, bytes| {
+                    table.insert(index as u32, bytes.to_vec());
+                });
+                if !table.is_empty() {
+                    cells.insert(name.to_owned(), table);
+                }
             }
         });
         let stats = rules.declared::<StatDef>().map(|(_, key)| key.to_owned()).collect();

@@ -5,7 +5,7 @@
 use crate::actions::Intent;
 use crate::grants::{self, GrantId, Held, Origin};
 use crate::world::{self, Sim, State, View};
-use crate::{AbilityEnd, ActorId, EventKind, StatId, Tick, Values, effects, items, stats, tags};
+use crate::{ActorId, EventKind, StatId, Tick, Values, abilities, effects, items, stats, tags};
 
 /// Whether the state is such as the rules could have left, as far as running it depends on that.
 pub(super) fn is_sound(state: &State) -> bool {
@@ -41,6 +41,7 @@ pub(super) fn refit(sim: &mut Sim<'_>, known: &[StatId]) {
             effects::review(sim, actor);
             stats::review(sim, actor);
             stats::fill(sim, actor, &values);
+            abilities::cancel_outdated(sim, actor);
             drop_orphans(sim, actor);
             world::kill_if_spent(sim, actor);
             world::set_alarm(sim, actor);
@@ -54,7 +55,7 @@ pub(super) fn refit(sim: &mut Sim<'_>, known: &[StatId]) {
 fn remove_the_lost(sim: &mut Sim<'_>) {
     let (rules, state) = (sim.rules, &*sim.state);
     let has_role = |it| {
-        state.payloads.get(it).is_some()
+        state.payloads.get(it).is_some_and(|payload| payload.fits(rules))
             || state.zones.get(it).is_some()
             || state.drops.get(it).is_some()
     };
@@ -62,7 +63,8 @@ fn remove_the_lost(sim: &mut Sim<'_>) {
         let is_known = state.roster.get(it).is_some_and(|row| rules.has(row.archetype));
         !is_known || (!state.is_replica && state.placements.get(it).is_some() && !has_role(it))
     };
-    for actor in state.roster.ids().filter(is_lost).collect::<Vec<_>>() {
+    let lost: Vec<_> = state.roster.ids().filter(is_lost).collect();
+    for &actor in &lost {
         sim.emit(EventKind::Despawned { actor });
         sim.state.remove(actor);
     }
@@ -73,22 +75,14 @@ fn remove_the_lost(sim: &mut Sim<'_>) {
     placed_targets.retain(|&actor| exists(actor));
     followers.retain_all(|it| it.grant == GrantId::BIRTH && exists(it.actor));
     fights.retain_all(|&it| exists(it));
-    auras.retain_all(|it| exists(it.zone));
+    // One that the game has despawned is not placed again.
+    auras.retain_all(|it| lost.binary_search(&it.zone).is_err());
     scores.retain_all(|it| exists(it.of));
 }
 
 /// Takes all that an actor has been given, and gives back its grants.
 fn strip(sim: &mut Sim<'_>, actor: ActorId) -> Vec<Held> {
     let rules = sim.rules;
-    while let Some(run) =
-        sim.state.runs.take(actor, |run| run.outline != rules[run.ability].outline())
-    {
-        sim.emit(EventKind::AbilityEnded {
-            actor,
-            ability: run.ability,
-            why: AbilityEnd::Cancelled,
-        });
-    }
     let state = &mut *sim.state;
     let had = state.held.rows(actor).to_vec();
     state.held.clear(actor);

@@ -2,7 +2,6 @@
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::Column;
 use crate::world::State;
 use crate::{Refusal, Rules, World};
 
@@ -29,36 +28,36 @@ impl World {
     /// A hash of all its state. Equal worlds of equal rules have equal hashes, on any machine.
     pub fn hash(&self) -> u64 {
         let mut hash = Xxh3::new();
-        for (name, digest) in self.digests() {
+        self.each_digest(|name, digest| {
             hash.update(name.as_bytes());
             hash.update(&digest.to_le_bytes());
-        }
+        });
         hash.digest()
     }
 
     /// A hash of each table that holds anything, by its name, to narrow down where two worlds differ.
     pub fn digests(&self) -> Vec<(&str, u64)> {
-        let (actors, mut bytes): (Vec<_>, _) =
-            (self.state.roster.ids().map(|it| it.index()).collect(), Vec::new());
-        let mut digest = |column: &dyn Column, cells: &[usize]| {
-            bytes.clear();
-            for &index in cells {
-                let start = bytes.len();
-                column.write(index, &mut bytes);
-                if let length @ 1.. = bytes.len() - start {
-                    bytes.extend(
-                        [index as u32, length as u32].into_iter().flat_map(u32::to_le_bytes),
-                    );
+        let mut digests = Vec::new();
+        self.each_digest(|name, digest| digests.push((name, digest)));
+        digests
+    }
+
+    fn each_digest<'a>(&'a self, mut each: impl FnMut(&'a str, u64)) {
+        let (mut cell, mut table) = (Vec::with_capacity(1 << 10), Vec::with_capacity(1 << 12));
+        let actors: Vec<_> = self.state.roster.ids().map(|it| it.index()).collect();
+        self.rules.by_index(|| {
+            for (name, column, cells) in self.state.tables(&actors) {
+                table.clear();
+                column.each_cell(cells, &mut cell, &mut |index, bytes| {
+                    table.extend_from_slice(bytes);
+                    table.extend_from_slice(&(index as u32).to_le_bytes());
+                    table.extend_from_slice(&(bytes.len() as u32).to_le_bytes());
+                });
+                if !table.is_empty() {
+                    each(name, xxh3_64(&table));
                 }
             }
-            (!bytes.is_empty()).then(|| xxh3_64(&bytes))
-        };
-        let shared = self.state.shared().map(|(name, column)| (name, column, &[0][..]));
-        let all =
-            shared.chain(self.state.columns().map(|(name, column)| (name, column, &actors[..])));
-        self.rules.by_index(|| {
-            all.filter_map(|(name, column, cells)| Some((name, digest(column, cells)?))).collect()
-        })
+        });
     }
 
     /// A copy of its state.

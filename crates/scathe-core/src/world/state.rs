@@ -201,6 +201,15 @@ state! {
 }
 
 impl State {
+    /// Every table by name, with the cells that it can have for the actors at these indices.
+    pub(crate) fn tables<'a, 'i>(
+        &'a self,
+        actors: &'i [usize],
+    ) -> impl Iterator<Item = (&'a str, &'a dyn Column, &'i [usize])> {
+        let shared = self.shared().map(|(name, column)| (name, column, &[0][..]));
+        shared.chain(self.columns().map(move |(name, column)| (name, column, actors)))
+    }
+
     pub(crate) fn new(rules: &Rules, seed: u64) -> Self {
         let (sheet, extensions) =
             (Sheet::new(rules.all::<StatDef>().len()), Tables::new(&rules.extensions().tables));

@@ -15,7 +15,7 @@ const SPEED: f32 = 4.0;
 const REACH: f32 = 1.0;
 
 /// The tags with which a fighter stands still.
-const STILL: [&str; 2] = ["core:state.passive", "core:state.staggered"];
+const STILL: [&str; 3] = ["core:state.passive", "core:state.rooted", "core:state.staggered"];
 
 /// How far clear of a telegraph a fighter wants to stand, in metres.
 const MARGIN: f32 = 0.25;

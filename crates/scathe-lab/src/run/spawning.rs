@@ -100,6 +100,12 @@ impl<'s> Run<'s> {
             Ok(new) => new,
             Err(reason) => return Ok(Err(reason)),
         };
+        // A record leaves out what the game has added, and so what a study has.
+        let def = self.scenario.def.actors.iter().find(|def| def.name == name);
+        if let Some((stat, value)) = def.and_then(|def| def.bonus) {
+            let added = self.world.add_modifier(new, stat, ModOp::Flat, value, &self.arena);
+            added.map_err(|error| self.cannot(error))?;
+        }
         self.gaits.remove(&old).map(|gait| self.gaits.insert(new, gait));
         self.bring_on(new, name, pose.position, pose.facing()).map(Ok)
     }

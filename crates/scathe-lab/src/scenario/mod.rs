@@ -118,6 +118,11 @@ impl Scenario {
         let sequels = reload::sequels(&node, &names, rules, &def.script)?;
         let steps = def.script.iter().chain(sequels.iter().flat_map(|it| &it.script));
         step::excess(steps).map_or(Ok(()), Err)?;
+        if let Some(balance) = node.field("balance").filter(|_| !sequels.is_empty()) {
+            let message = "a scenario that reloads cannot have thresholds";
+            let fault = Diagnostic::error(Code::Invalid, &balance.span, message);
+            return Err(fault.help("move the `Reload` to a scenario of its own").into());
+        }
         Ok(Self { rules: rules.clone(), names, def, sequels, span: node.span })
     }
 
@@ -147,6 +152,11 @@ impl Scenario {
     /// The file that it was read from.
     pub fn file(&self) -> &str {
         self.span.source().name()
+    }
+
+    /// Whether it changes its rules as it goes. Such a one cannot be studied or drawn: each of those runs fails.
+    pub fn reloads(&self) -> bool {
+        !self.sequels.is_empty()
     }
 
     /// Plays it to its end.

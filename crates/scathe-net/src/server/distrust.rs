@@ -25,12 +25,17 @@ struct Trial {
 }
 
 fn rules() -> Rules {
+    rules_with("cooldown: 10")
+}
+
+/// `price` is what limits the one ability.
+fn rules_with(price: &str) -> Rules {
     let pack = Pack::new("t")
         .with("pack.ron", r#"(id: "t", version: "0.1.0", format: 1)"#)
         .with("data/inputs/a.ron", r#"(id: "t:fire", command: TargetPoint)"#)
         .with(
             "data/abilities/a.ron",
-            r#"(id: "t:fire", input: "t:fire", cooldown: 10, root: Commit)"#,
+            format!(r#"(id: "t:fire", input: "t:fire", {price}, root: Commit)"#),
         )
         .with("data/archetypes/a.ron", r#"(id: "t:gunner", abilities: ["t:fire"])"#);
     Rules::from_packs([pack]).unwrap()
@@ -139,6 +144,22 @@ fn presses_a_cooldown_apart_are_all_accepted_however_each_is_delayed() {
         trial.run_to(220);
         assert_eq!(trial.started(), ticks, "seed {seed}");
     }
+}
+
+#[test]
+fn late_frames_bring_no_charge_back_sooner() {
+    let shots = |delay| {
+        let mut trial = Trial::new(&rules_with("cooldown: 15, charges: 2"));
+        for tick in (110..260).step_by(5) {
+            trial.run_to(tick + delay);
+            trial.say(trial.tap(tick));
+        }
+        trial.run_to(280);
+        trial.started().len()
+    };
+    // Two in hand, and one for each 15 ticks that the server has seen pass.
+    assert_eq!(shots(0), 2 + 145 / 15);
+    assert!(shots(10) <= 2 + 155 / 15, "{}", shots(10));
 }
 
 #[test]
