@@ -40,6 +40,9 @@ pub(crate) fn run(
     let mut label = vec![other.display().to_string()];
     label.extend(pack.iter().map(|pack| format!("under {}", pack.display())));
     label.extend(with.iter().map(|edit| format!("with {edit}")));
-    let pair = [(scenario.display().to_string(), first.measurable()?.into()), (label.join(" "), second.measurable()?.into())];
+    let pair = [
+        (scenario.display().to_string(), first.measurable()?.into()),
+        (label.join(" "), second.measurable()?.into()),
+    ];
     batch.carry_out(Study::compare(pair), console)
 }

@@ -233,7 +233,8 @@ fn a_sweep_reaches_values_in_lists_and_values_that_are_not_written() {
         report["variants"].as_array().unwrap().iter().map(point).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(sweep("game:jab#base 10..20 --step 5"), "10:20.0 15:30.0 20:40.0");
-    assert_eq!(sweep("game:jab#cooldown 0.5s..1s --step 0.5"), "0.5s:20.0 1s:10.0");
+    assert_eq!(sweep("game:jab#base 1..3"), "1:2.0 2:4.0 3:6.0");
+    assert_eq!(sweep("game:jab#cooldown 0.5s..1s --step 0.5s"), "0.5s:20.0 1s:10.0");
     assert_eq!(sweep("game:sack#stats.core:armour -50 100"), "-50:40.0 100:10.0");
     assert_eq!(sweep("scenario#script.0.0 5 20"), "5:40.0 20:20.0");
     assert_eq!(sweep("bob#stats.core:armour 0 300"), "0:20.0 300:5.0");

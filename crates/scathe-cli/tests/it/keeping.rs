@@ -49,7 +49,8 @@ fn a_file_is_replaced_whole_and_no_draft_is_left() {
 
 #[test]
 fn the_example_games_stay_in_sync() {
-    let output = scathe(repository(), &["test", "--sync", "packs/duel", "packs/cards", "packs/dungeon"]);
+    let output =
+        scathe(repository(), &["test", "--sync", "packs/duel", "packs/cards", "packs/dungeon"]);
     assert_eq!(output.code, 0, "{}", output.err);
 }
 

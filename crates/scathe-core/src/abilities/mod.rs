@@ -41,6 +41,8 @@ pub(crate) use projectile::{Projectile, fly};
 pub use reach::Telegraph;
 pub(crate) use reach::Tell;
 pub use run::{AbilityEnd, MovePhase, RunningAbility};
-pub(crate) use run::{Run, Shown, break_wind_up, cancel_outdated, end_all, note_damage, release, review, stop};
+pub(crate) use run::{
+    Run, Shown, break_wind_up, cancel_outdated, end_all, note_damage, release, review, stop,
+};
 pub(crate) use tactics::{Tactic, automatic, fire_automatic, think};
 pub(crate) use waits::hear_event;

@@ -17,7 +17,8 @@ use crate::space::{Found, Placement};
 use crate::stats::Fold;
 use crate::world::{Sim, View, despawn_at, spawn_placed};
 use crate::{
-    AbilityId, ActorId, ArchetypeId, Cause, Command, Contact, Duration, Refusal, RequestKind, Rules, Vec3,
+    AbilityId, ActorId, ArchetypeId, Cause, Command, Contact, Duration, Refusal, RequestKind,
+    Rules, Vec3,
 };
 
 /// A hit for the host to deliver. What it reads of its source is stored now, unless that is `Live(..)`.

@@ -14,7 +14,9 @@ use crate::chance::Site;
 use crate::formulas::Number;
 use crate::grants::GrantId;
 use crate::space::{Found, Shape, extent};
-use crate::{AbilityId, Area, Contact, Cue, CueId, CuePhase, EventKind, Figure, Ray, Tick, Vec3, cues};
+use crate::{
+    AbilityId, Area, Contact, Cue, CueId, CuePhase, EventKind, Figure, Ray, Tick, Vec3, cues,
+};
 
 /// The most pellets or projectiles that one node sends.
 const MOST_AT_ONCE: usize = 256;
@@ -74,7 +76,10 @@ impl Pass<'_, '_> {
         let telegraph =
             Telegraph { ability: self.run.ability, area, starts: self.now, resolves: row.until };
         self.sim.state.tells.retain(actor, |tell| (tell.grant, tell.ordinal) != (grant, ordinal));
-        self.sim.state.tells.push(actor, Tell { grant, ordinal, is_showing: true, cue: def.cue, telegraph });
+        self.sim
+            .state
+            .tells
+            .push(actor, Tell { grant, ordinal, is_showing: true, cue: def.cue, telegraph });
         self.sim.emit(EventKind::Telegraphed { actor, telegraph });
         self.play_telegraph(def.cue, area.origin, CuePhase::Start);
         self.keep_telegraph(def, row)

@@ -117,11 +117,17 @@ impl Fight {
         events
     }
 
-    /// All that the world has to tell, and its hash.
-    pub(crate) fn news(&mut self) -> (Vec<Event>, Vec<Request>, u64) {
+    /// All that the world has to tell.
+    pub(crate) fn output(&mut self) -> (Vec<Event>, Vec<Request>) {
         let mut requests = Vec::new();
         self.world.take_requests(&mut requests);
-        (self.events(), requests, self.world.hash())
+        (self.events(), requests)
+    }
+
+    /// The same with its hash.
+    pub(crate) fn news(&mut self) -> (Vec<Event>, Vec<Request>, u64) {
+        let (events, requests) = self.output();
+        (events, requests, self.world.hash())
     }
 
     /// Every stat of every actor.

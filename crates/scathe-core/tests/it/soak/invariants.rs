@@ -85,10 +85,8 @@ pub(super) fn has_sound_numbers(event: &Event) {
 }
 
 /// Rule 8, in a world that is traced.
-pub(super) fn previews_come_true(fight: &mut Fight) {
-    let (hit, (.., before)) = (fight.hit(), fight.news());
-    let preview = fight.world.preview(&hit, &fight.host);
-    assert_eq!(fight.news(), (vec![], vec![], before));
+pub(super) fn previews_come_true(fight: &mut Fight, hit: Hit, preview: Result<HitTrace, Refusal>) {
+    assert_eq!(fight.output(), (vec![], vec![]));
     fight.world.take_traces();
     assert_eq!(fight.world.hit(hit, &fight.host), preview.clone().map(|trace| trace.report));
     assert_eq!(fight.world.take_traces().into_iter().next(), preview.ok());

@@ -31,7 +31,6 @@ impl Round {
             1..4 => self.roll_back(),
             _ => {}
         }
-        self.refuse_foreign_ids();
         let mut twin = self.loaded_twin();
         loop {
             let turn = self.fight.next_turn();
@@ -41,9 +40,15 @@ impl Round {
             }
         }
         invariants::hold(&self.fight);
-        invariants::previews_come_true(&mut twin);
-        invariants::modifiers_come_off_exactly(&mut twin);
+        self.refuse_foreign_ids();
         self.replicate();
+        // Each has only been read since, in its own way, so they are equal unless that changed one.
+        let hit = twin.hit();
+        let preview = twin.world.preview(&hit, &twin.host);
+        let difference = || twin.world.difference(&self.fight.world);
+        assert!(twin.world.hash() == self.fight.world.hash(), "{:?}", difference());
+        invariants::previews_come_true(&mut twin, hit, preview);
+        invariants::modifiers_come_off_exactly(&mut twin);
     }
 
     /// Rule 1: the recording plays the same with no host, across its reloads and restores.
@@ -69,16 +74,17 @@ impl Round {
 
     /// Rules 1, 2 and 8: the twin does the same. Rule 4: a refusal changes nothing. Rules 6 and 7, of events.
     fn play(&mut self, twin: &mut Fight, turn: &Turn) {
-        let (before, mut census) = (self.fight.world.hash(), Census::of(&self.fight.world));
-        let (result, twins) = (self.fight.play(turn.clone()), twin.play(turn.clone()));
-        let news = self.fight.news();
+        let (mut census, twins) = (Census::of(&self.fight.world), twin.play(turn.clone()));
+        let before = matches!(twins, Some(Err(_))).then(|| self.fight.world.hash());
+        let (result, news) = (self.fight.play(turn.clone()), self.fight.output());
         assert!(
-            (&result, &news) == (&twins, &twin.news()),
+            (&result, &news) == (&twins, &twin.output()),
             "after a load, {turn:?} goes another way: {:?}",
             twin.world.difference(&self.fight.world),
         );
-        if let Some(Err(refusal)) = result {
-            assert_eq!(news, (vec![], vec![], before), "{turn:?} was refused as {refusal:?}");
+        if let Some(before) = before {
+            let after = (&news, self.fight.world.hash());
+            assert_eq!(after, (&(vec![], vec![]), before), "{turn:?} was refused: {result:?}");
         }
         news.0.iter().for_each(invariants::has_sound_numbers);
         news.0.iter().for_each(|event| census.hear(event));
@@ -121,12 +127,11 @@ impl Round {
         let has_no_keys =
             |it: &Command| self.fight.world.rules().by_name(|| postcard::to_allocvec(it)).is_err();
         if let Some(command) = turn.filter(has_no_keys) {
-            let hash = self.fight.world.hash();
             assert!(
                 self.fight.world.run(command.clone(), &self.fight.host).is_err(),
                 "{command:?}"
             );
-            assert_eq!(self.fight.news(), (vec![], vec![], hash), "{command:?}");
+            assert_eq!(self.fight.output(), (vec![], vec![]), "{command:?}");
         }
     }
 
