@@ -119,7 +119,12 @@ impl<'c, 'a, Q: Vocabulary> Lowering<'c, 'a, Q> {
             return Some(());
         }
         let message = format!("this formula has more than {} nodes", self.limits.nodes);
-        self.fail(Code::Limit, span, message, "split it up, or raise the limit in the settings")
+        self.fail(
+            Code::Limit,
+            span,
+            message,
+            "shorten it, named formulas included, or raise `sizes.formula_nodes` in the settings",
+        )
     }
 
     /// Goes one level deeper, if the limit allows. Pair it with [`Self::ascend`].

@@ -81,9 +81,8 @@ impl<'a> View<'a> {
                 .is_some_and(|it| it.accepts(&def.tags))
         };
         let is_barred = self.state.runs.rows(actor).iter().any(bars);
-        Refusal::Blocked.unless(
-            !is_barred && def.blocked.as_ref().is_none_or(|tags| !self.matches(actor, tags)),
-        )
+        let mut forbidden = def.blocked.iter().chain(&def.interrupt.on_tags);
+        Refusal::Blocked.unless(!is_barred && !forbidden.any(|tags| self.matches(actor, tags)))
     }
 
     fn check_hands(&self, request: &Activation, def: &AbilityDef) -> Result<(), Denial> {

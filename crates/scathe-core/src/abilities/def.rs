@@ -134,7 +134,7 @@ pub(super) enum Targeting {
 pub(super) struct Interrupt {
     /// Its caster's tags match.
     pub on_tags: Option<TagQuery>,
-    /// Its caster has lost this share of its maximum health since it started.
+    /// Its caster has lost this share of its maximum health to hits since it started.
     #[schema(min = 0)]
     pub on_damage_fraction: Option<Number>,
     /// Whether these stop applying once it has paid.

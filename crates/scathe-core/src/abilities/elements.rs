@@ -1,5 +1,6 @@
 //! The leaves of an ability's tree: how each begins, goes on and is abandoned.
 
+use super::OutcomeBit;
 use super::activate::commit;
 use super::flow::{Pass, Progress, Status};
 use super::node::{CueAt, NodeKind, Step};
@@ -76,6 +77,10 @@ impl Pass<'_, '_> {
                 let (at, loudness) =
                     (self.sim.view().position(Some(actor)), extent(self.number(loudness)));
                 self.sim.work.react(Command::Noise { by: Some(actor), at, loudness });
+            }
+            NodeKind::SetOutcome(OutcomeBit::HitAny) => {
+                self.run.outcome &= !OutcomeBit::HitNone.mask();
+                self.run.outcome |= OutcomeBit::HitAny.mask();
             }
             NodeKind::SetOutcome(bit) => self.run.outcome |= bit.mask(),
             NodeKind::Do(actions) => {

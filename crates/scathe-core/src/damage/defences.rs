@@ -127,14 +127,20 @@ impl Strike<'_> {
             return;
         }
         let victim = self.victim;
-        let lists: [(f32, List); 2] =
-            [(1.0, |it| &it.vulnerabilities), (-1.0, |it| &it.resistances)];
-        for (sign, list) in lists {
-            let mut used = FlatsUsed::new();
+        let core = view.rules.core();
+        let lists: [(f32, List, _); 2] = [
+            (1.0, |it| &it.vulnerabilities, core.vulnerable),
+            (-1.0, |it| &it.resistances, core.resisted),
+        ];
+        for (sign, list, mark) in lists {
+            let (mut used, before) = (FlatsUsed::new(), self.total());
             self.each_element(|strike, portions| {
                 let entries = applying(&view.scope(&strike.frame_of(portions)), victim, list);
                 fold.apply(sum(portions), sign, entries, &mut used)
             });
+            if (self.total() - before) * sign > 0.0 {
+                self.mark(mark);
+            }
         }
     }
 

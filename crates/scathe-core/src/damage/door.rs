@@ -176,6 +176,12 @@ impl Hit {
         strike.gather_interest(view);
     }
 
+    /// Its attacker, and what carries it if that is another.
+    #[inline]
+    pub(super) fn dealers(&self) -> [Option<ActorId>; 2] {
+        [self.by, self.direct.filter(|&carrier| Some(carrier) != self.by)]
+    }
+
     /// Whether it is the bite of a hazard, which is announced only now and then.
     #[inline]
     fn is_steady(&self) -> bool {
@@ -262,7 +268,7 @@ fn commit(sim: &mut Sim<'_>, hit: &Hit, strike: &mut Strike<'_>, wound: Wound) {
     let why = Shift { by: attacker, setback: Some(Setback::Damage) };
     ledger::note_damage(sim, strike, taken);
     crate::abilities::note_damage(sim, victim, wound.lost);
-    for dealer in attacker.into_iter().chain(hit.direct.filter(|&it| Some(it) != attacker)) {
+    for dealer in hit.dealers().into_iter().flatten() {
         sim.raise(dealer, SignalKind::HitDealt, |kind| strike.signal(rules, kind, dealer, taken));
     }
     sim.raise(victim, SignalKind::HitTaken, |kind| strike.signal(rules, kind, victim, taken));

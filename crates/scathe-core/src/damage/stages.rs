@@ -361,7 +361,7 @@ impl Landing<'_, '_> {
     fn join(&mut self, which: Joining, work: &mut Work) {
         let (view, strike) = (self.view, &mut self.strike);
         let (mut joined, before) = (procs::Joined::default(), strike.total());
-        let dealers = [self.hit.by, self.hit.direct].map(|dealer| (dealer, SignalKind::HitDealt));
+        let dealers = self.hit.dealers().map(|dealer| (dealer, SignalKind::HitDealt));
         for (holder, kind) in
             dealers.into_iter().chain([(Some(strike.victim), SignalKind::HitTaken)])
         {

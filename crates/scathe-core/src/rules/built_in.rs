@@ -68,6 +68,8 @@ core_ids! {
     parried: TagId = "core:hit.parried",
     reflected: TagId = "core:hit.reflected",
     self_inflicted: TagId = "core:hit.self",
+    resisted: TagId = "core:hit.resisted",
+    vulnerable: TagId = "core:hit.vulnerable",
     weak_spot: TagId = "core:hit.weak_spot",
     leech: TagId = "core:heal.leech",
     dead: TagId = "core:state.dead",

@@ -5,6 +5,7 @@ mod genres;
 mod host;
 mod input;
 mod messages;
+mod settings;
 
 use scathe_core::{Diagnostics, Pack, Rules};
 
