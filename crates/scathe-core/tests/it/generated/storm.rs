@@ -30,6 +30,12 @@ impl Fight {
         }
     }
 
+    /// One that [`Fight::actor`] has left behind.
+    pub(crate) fn bystander(&mut self) -> ActorId {
+        let latest: Vec<_> = self.host.0.iter().rev().take(7).copied().collect();
+        self.among(|it| !latest.contains(&it.id()) && !it.is_placed())
+    }
+
     fn among(&mut self, is_wanted: impl Fn(&ActorRef<'_>) -> bool) -> ActorId {
         let wanted: Vec<_> = self.world.actors().filter(is_wanted).map(|it| it.id()).collect();
         self.rng.choice(wanted).unwrap_or(ActorId::NOBODY)

@@ -7,25 +7,24 @@ use scathe_core::*;
 use crate::generated::content::PLAIN_STATS;
 use crate::generated::{Fight, Turn};
 
+/// Actors take turns at the dear checks, since what those find is still there some ticks later.
 pub(super) fn hold(fight: &Fight) {
-    stats_are_in_range_and_refolded(fight);
     for actor in fight.world.actors() {
-        grants_have_owners(fight, actor);
         nothing_is_overdue(actor);
+        if (actor.id().index() as u64 + fight.world.tick().0).is_multiple_of(4) {
+            stats_are_in_range_and_refolded(fight.world.rules(), actor);
+            grants_have_owners(fight, actor);
+        }
     }
 }
 
 /// Rules 3, 7 and 8: a stat is finite, and is what its explanation works out afresh.
-fn stats_are_in_range_and_refolded(fight: &Fight) {
-    for (actor, stat, value) in fight.stats() {
-        let (most, key) = (actor.maximum(stat).ok(), fight.world.rules().key(stat));
+fn stats_are_in_range_and_refolded(rules: &Rules, actor: ActorRef<'_>) {
+    for (stat, key) in rules.declared::<StatDef>() {
+        let (value, most) = (actor.stat(stat).unwrap(), actor.maximum(stat).ok());
         let range = most.map_or(f32::MIN..=f32::MAX, |most| 0.0..=most);
-        assert!(range.contains(&value), "{actor:?} has {value} of {key:?}, outside {range:?}");
-        assert_eq!(
-            actor.breakdown(stat).unwrap().value,
-            most.unwrap_or(value),
-            "{actor:?} {key:?}"
-        );
+        assert!(range.contains(&value), "{actor:?} has {value} of {key}, outside {range:?}");
+        assert_eq!(actor.breakdown(stat).unwrap().value, most.unwrap_or(value), "{actor:?} {key}");
     }
 }
 

@@ -7,8 +7,12 @@ use crate::generated::{self, Fight, Turn};
 
 pub(super) struct Round {
     fight: Fight,
+    /// A traced copy, made afresh for each tick.
+    twin: Fight,
     /// The two contents that it goes back and forth between.
     rules: [Rules; 2],
+    /// How many actors it has before it starts to send them away.
+    crowd: usize,
     snapshot: Snapshot,
     /// A client's world, which is kept from tick to tick.
     replica: World,
@@ -18,23 +22,30 @@ impl Round {
     pub(super) fn new(seed: u64) -> Self {
         let rules = [generated::rules(seed), generated::rules(!seed)];
         let mut fight = Fight::under(&rules[0], seed);
-        if seed.is_multiple_of(4) {
+        if seed.is_multiple_of(16) {
             fight.world.start_recording(Detail::State);
         }
-        fight.news();
-        Self { replica: World::replica(&rules[0], seed), fight, rules, snapshot: Snapshot::new() }
+        fight.output();
+        // Most faults need few actors, and a tick costs as much as it has.
+        let crowd = if seed % 16 == 1 { usize::MAX } else { 8 };
+        let (replica, snapshot) = (World::replica(&rules[0], seed), Snapshot::new());
+        Self { twin: fight.clone(), fight, rules, crowd, snapshot, replica }
     }
 
     pub(super) fn tick(&mut self) {
-        match self.fight.rng.u8(..40) {
+        match self.fight.rng.u8(..60) {
             0 => self.reload(),
-            1..4 => self.roll_back(),
+            1..5 => self.roll_back(),
             _ => {}
         }
-        let mut twin = self.loaded_twin();
+        self.make_twin();
+        if self.fight.world.actors().count() > self.crowd {
+            let actor = self.fight.bystander();
+            self.play(&Some(Command::Despawn { actor }));
+        }
         loop {
             let turn = self.fight.next_turn();
-            self.play(&mut twin, &turn);
+            self.play(&turn);
             if turn.is_none() {
                 break;
             }
@@ -42,13 +53,14 @@ impl Round {
         invariants::hold(&self.fight);
         self.refuse_foreign_ids();
         self.replicate();
-        // Each has only been read since, in its own way, so they are equal unless that changed one.
+
+        // Rules 1, 2, 4 and 8: each has been read and refused in its own way, and they are still equal.
+        let (twin, world) = (&mut self.twin, &self.fight.world);
         let hit = twin.hit();
         let preview = twin.world.preview(&hit, &twin.host);
-        let difference = || twin.world.difference(&self.fight.world);
-        assert!(twin.world.hash() == self.fight.world.hash(), "{:?}", difference());
-        invariants::previews_come_true(&mut twin, hit, preview);
-        invariants::modifiers_come_off_exactly(&mut twin);
+        assert!(twin.world.hash() == world.hash(), "{:?}", twin.world.difference(world));
+        invariants::previews_come_true(twin, hit, preview);
+        invariants::modifiers_come_off_exactly(twin);
     }
 
     /// Rule 1: the recording plays the same with no host, across its reloads and restores.
@@ -64,28 +76,34 @@ impl Round {
         self.rules[usize::from(self.fight.world.rules().hash() == self.rules[0].hash())].clone()
     }
 
-    /// A copy that has been through a save, and is traced.
-    fn loaded_twin(&self) -> Fight {
-        let Fight { world, host, rng } = &self.fight;
-        let mut world = World::load(world.rules(), &world.save()).unwrap();
-        world.start_tracing();
-        Fight { world, host: host.clone(), rng: rng.clone() }
+    /// By way of a save, or else of a snapshot that is restored over what the last tick left.
+    fn make_twin(&mut self) {
+        let (Fight { world, host, rng }, twin) = (&mut self.fight, &mut self.twin);
+        if rng.u8(..10) == 0 {
+            twin.world = World::load(world.rules(), &world.save()).unwrap();
+        } else {
+            world.snapshot_into(&mut self.snapshot);
+            twin.world.restore(&self.snapshot).unwrap();
+        }
+        twin.world.start_tracing();
+        (twin.host, twin.rng) = (host.clone(), rng.fork());
     }
 
-    /// Rules 1, 2 and 8: the twin does the same. Rule 4: a refusal changes nothing. Rules 6 and 7, of events.
-    fn play(&mut self, twin: &mut Fight, turn: &Turn) {
-        let (mut census, twins) = (Census::of(&self.fight.world), twin.play(turn.clone()));
-        let before = matches!(twins, Some(Err(_))).then(|| self.fight.world.hash());
+    /// Rules 1 and 2: the twin does the same. Rules 6 and 7, of events.
+    ///
+    /// Rule 4: only the twin gets a command that it refuses, so any trace of that parts the two.
+    fn play(&mut self, turn: &Turn) {
+        let (twins, told) = (self.twin.play(turn.clone()), self.twin.output());
+        if let Some(Err(refusal)) = twins {
+            return assert_eq!(told, (vec![], vec![]), "{turn:?} was refused as {refusal:?}");
+        }
+        let mut census = Census::of(&self.fight.world);
         let (result, news) = (self.fight.play(turn.clone()), self.fight.output());
         assert!(
-            (&result, &news) == (&twins, &twin.output()),
-            "after a load, {turn:?} goes another way: {:?}",
-            twin.world.difference(&self.fight.world),
+            (&result, &news) == (&twins, &told),
+            "in a copy, {turn:?} goes another way: {:?}",
+            self.twin.world.difference(&self.fight.world),
         );
-        if let Some(before) = before {
-            let after = (&news, self.fight.world.hash());
-            assert_eq!(after, (&(vec![], vec![]), before), "{turn:?} was refused: {result:?}");
-        }
         news.0.iter().for_each(invariants::has_sound_numbers);
         news.0.iter().for_each(|event| census.hear(event));
         census.check(&self.fight.world, turn);
