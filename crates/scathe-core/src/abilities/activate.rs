@@ -256,7 +256,6 @@ fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
 
     run.procs = sim.work.lineage.procs;
     sim.state.hold_values(actor, run.grant, &values);
-    sim.take_interest(actor, Interest::WATCHES);
     sim.emit(EventKind::AbilityStarted { actor, ability, target, key });
     sim.note(actor, Attempt::Ability(ability), None);
     if sim.view().acts_on(ability) {
@@ -267,6 +266,8 @@ fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
         let _ = commit(sim, actor, &mut run);
     }
     sim.state.runs.push(actor, run);
+    // Not before it has a row, since paying can have the actor's interest counted afresh.
+    sim.take_interest(actor, Interest::WATCHES);
     sim.touch(actor);
     sim.raise(actor, SignalKind::AbilityUsed, |kind| {
         Signal::new(kind, actor, cast).about(Topic::Ability(ability)).tagged(&def.tags)

@@ -1,6 +1,6 @@
 //! The two handles on a world, and the loop that settles whatever a command or a timer sets off.
 
-use super::{Attempt, Cause, Denial, EventKind, Refusal, State, execute, life, step};
+use super::{Attempt, Cause, Denial, EventKind, Refusal, State, execute, life, step, summons};
 use crate::actions::{self, Intent, Lineage, Queued, Signal, SignalKind, Work};
 use crate::actors::Interest;
 use crate::chance::Draws;
@@ -276,6 +276,9 @@ impl<'a> Sim<'a> {
         self.state.roster.get_mut(actor).into_iter().for_each(|actor| actor.interest |= interest);
         if interest.has(Interest::POLLS | Interest::AUTOMATIC) {
             self.wake(actor, self.state.tick);
+        }
+        if interest.has(Interest::WATCHES) && self.view().is_placed(actor) {
+            summons::follow_owner(self, actor);
         }
     }
 

@@ -4,9 +4,9 @@ use scathe_data::Schema;
 
 use super::{Refusal, Sim, View};
 use crate::actions::Intent;
-use crate::actors::MAX_OWNERS;
+use crate::actors::{Interest, MAX_OWNERS};
 use crate::formulas::{Cast, Frame, Number};
-use crate::grants::{self, GrantId, Held, Origin, Watch};
+use crate::grants::{self, Follower, GrantId, Held, Origin, Watch};
 use crate::{ActorId, ArchetypeId, Command};
 
 /// How an actor that has an owner depends on that one.
@@ -32,7 +32,7 @@ enum WhenFull {
 }
 
 impl<'a> View<'a> {
-    /// What `owner` owns, oldest first, but for projectiles and zones that are no summons.
+    /// What `owner` owns, oldest first, but for most projectiles and zones.
     fn owned(&self, owner: ActorId) -> impl Iterator<Item = ActorId> + use<'a> {
         let view = *self;
         let rows =
@@ -66,8 +66,8 @@ impl<'a> View<'a> {
         Ok(excess)
     }
 
-    pub(super) fn follows_owner(&self, actor: ActorId) -> bool {
-        !self.is_placed(actor) || self.archetype(actor).is_some_and(|def| def.summon.is_some())
+    fn is_following(&self, actor: ActorId, owner: ActorId) -> bool {
+        self.state.followers.rows(owner).contains(&Follower { actor, grant: GrantId::BIRTH })
     }
 }
 
@@ -157,18 +157,25 @@ pub(super) fn link_owner(sim: &mut Sim<'_>, actor: ActorId, owner: Option<ActorI
     {
         sim.state.players.set(actor, player);
     }
-    if sim.view().follows_owner(actor) {
-        grants::follow(sim, actor, GrantId::BIRTH, Some(owner), Watch::SOURCE);
+    let view = sim.view();
+    let is_summon = view.archetype(actor).is_some_and(|def| def.summon.is_some());
+    if is_summon || !view.is_placed(actor) || view.interest(actor).has(Interest::WATCHES) {
+        follow_owner(sim, actor);
     }
     match_pet_grant(sim, actor);
+}
+
+/// Most projectiles and zones keep nothing up to date, and so follow their owner only once they do.
+pub(super) fn follow_owner(sim: &mut Sim<'_>, actor: ActorId) {
+    let owner = sim.view().owner(actor).filter(|&owner| !sim.view().is_following(actor, owner));
+    grants::follow(sim, actor, GrantId::BIRTH, owner, Watch::SOURCE);
 }
 
 pub(super) fn unlink_owner(sim: &mut Sim<'_>, actor: ActorId) {
     let owner = sim.view().owner(actor);
     owner.inspect(|&owner| revoke_pet_grant(sim, owner, actor));
-    if sim.view().follows_owner(actor) {
-        grants::unfollow(sim, actor, GrantId::BIRTH, owner, Watch::SOURCE);
-    }
+    let followed = owner.filter(|&owner| sim.view().is_following(actor, owner));
+    grants::unfollow(sim, actor, GrantId::BIRTH, followed, Watch::SOURCE);
 }
 
 fn revoke_pet_grant(sim: &mut Sim<'_>, owner: ActorId, pet: ActorId) {

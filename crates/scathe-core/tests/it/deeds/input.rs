@@ -1,4 +1,4 @@
-use scathe_core::{ActorId, InputFrame, Refusal, Rules, Tick, Vec3, World};
+use scathe_core::{Activated, ActorId, Command, InputFrame, Refusal, Rules, Tick, Vec3, World};
 
 use super::load;
 
@@ -47,4 +47,21 @@ fn a_frame_that_comes_again_or_late_is_refused_and_lets_nothing_go() {
     assert_eq!(world.input(held(5), &()), Err(Refusal::StaleInput));
     assert_eq!(world.input(InputFrame::new(hero, Tick(4)), &()), Err(Refusal::StaleInput));
     assert_eq!(world.input(held(6), &()), Ok(Vec::new()));
+}
+
+#[test]
+fn death_cancels_an_ability_whose_cooldown_was_over_as_it_started() {
+    let rules = load(&[
+        ("data/inputs/a.ron", r#"(id: "p:fire")"#),
+        ("data/abilities/a.ron", r#"(id: "p:a", input: "p:fire", cooldown: 2, root: Wait(9))"#),
+        ("data/archetypes/a.ron", r#"(id: "p:k", abilities: ["p:a"])"#),
+    ])
+    .unwrap();
+    let mut world = World::new(&rules, 1);
+    let actor = world.spawn(rules.id("p:k").unwrap(), &()).unwrap();
+    (0..5).for_each(|_| world.step(&()));
+    let frame = InputFrame::new(actor, Tick(3)).holding(rules.id("p:fire").unwrap()).late_by(2);
+    assert_eq!(world.input(frame, &()).unwrap()[0].result, Ok(Activated::Started));
+    world.run(Command::Kill { actor, by: None }, &()).unwrap();
+    assert_eq!(world.actor(actor).unwrap().running().count(), 0);
 }

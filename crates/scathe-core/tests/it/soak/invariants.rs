@@ -99,6 +99,8 @@ pub(super) fn modifiers_come_off_exactly(fight: &mut Fight) {
     let ops = [ModOp::Flat, ModOp::Flat, ModOp::Increased, ModOp::More, ModOp::More];
     let (mut modifiers, mut modified) = (ops.map(|op| (op, rng.f32())), None);
     let Ok(bare) = bits(world) else { return };
+    let explained = |world: &World| world.actor(actor).and_then(|it| it.breakdown(armour));
+    let before = explained(world);
     for _ in 0..2 {
         rng.shuffle(&mut modifiers);
         let grants = modifiers
@@ -109,7 +111,7 @@ pub(super) fn modifiers_come_off_exactly(fight: &mut Fight) {
             "the order of modifiers counts"
         );
         grants.into_iter().for_each(|grant| world.revoke(actor, grant, host).unwrap());
-        assert_eq!(bits(world), Ok(bare), "a modifier has left a trace");
+        assert_eq!(bits(world), Ok(bare), "{actor} had {before:?} and has {:?}", explained(world));
     }
 }
 

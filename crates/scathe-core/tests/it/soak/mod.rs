@@ -30,6 +30,8 @@ fn every_rule_holds_on_every_tick() {
 static PANIC: Mutex<(String, String)> = Mutex::new((String::new(), String::new()));
 
 /// Goes on after a failure, and reports the first at each place in the code, and any that is quicker to reach.
+///
+/// A run of one round, as a reproduction is, prints all that happens.
 #[test]
 #[ignore = "`cargo xtask soak` runs it"]
 fn long_run() {
@@ -47,6 +49,7 @@ fn long_run() {
         let (length, mut reached) = (ROUND.min(ticks - played), 0u64);
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
             let mut round = Round::new(seed);
+            round.is_told = ticks <= ROUND;
             while reached < length {
                 reached += 1;
                 round.tick();

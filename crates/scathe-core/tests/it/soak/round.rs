@@ -13,6 +13,8 @@ pub(super) struct Round {
     rules: [Rules; 2],
     /// How many actors it has before it starts to send them away.
     crowd: usize,
+    /// Whether it prints all that happens.
+    pub is_told: bool,
     snapshot: Snapshot,
     /// A client's world, which is kept from tick to tick.
     replica: World,
@@ -29,7 +31,13 @@ impl Round {
         // Most faults need few actors, and a tick costs as much as it has.
         let crowd = if seed % 16 == 1 { usize::MAX } else { 8 };
         let (replica, snapshot) = (World::replica(&rules[0], seed), Snapshot::new());
-        Self { twin: fight.clone(), fight, rules, crowd, snapshot, replica }
+        Self { twin: fight.clone(), fight, rules, crowd, is_told: false, snapshot, replica }
+    }
+
+    fn tell(&self, what: std::fmt::Arguments<'_>) {
+        if self.is_told {
+            println!("{}: {what}", self.fight.world.tick().0);
+        }
     }
 
     pub(super) fn tick(&mut self) {
@@ -94,6 +102,8 @@ impl Round {
     /// Rule 4: only the twin gets a command that it refuses, so any trace of that parts the two.
     fn play(&mut self, turn: &Turn) {
         let (twins, told) = (self.twin.play(turn.clone()), self.twin.output());
+        self.tell(format_args!("{turn:?} gives {twins:?}"));
+        told.0.iter().for_each(|event| self.tell(format_args!("    {event:?}")));
         if let Some(Err(refusal)) = twins {
             return assert_eq!(told, (vec![], vec![]), "{turn:?} was refused as {refusal:?}");
         }
@@ -101,7 +111,7 @@ impl Round {
         let (result, news) = (self.fight.play(turn.clone()), self.fight.output());
         assert!(
             (&result, &news) == (&twins, &told),
-            "in a copy, {turn:?} goes another way: {:?}",
+            "in a copy, {turn:?} does not give {result:?} and {news:?}: {:?}",
             self.twin.world.difference(&self.fight.world),
         );
         news.0.iter().for_each(invariants::has_sound_numbers);
@@ -111,6 +121,7 @@ impl Round {
 
     /// Rule 2: nothing is left of a detour, even one under other rules.
     fn roll_back(&mut self) {
+        self.tell(format_args!("a rollback"));
         let (hash, host, other) =
             (self.fight.world.hash(), self.fight.host.clone(), self.other_rules());
         self.fight.world.snapshot_into(&mut self.snapshot);
@@ -125,6 +136,7 @@ impl Round {
 
     /// Swaps in the other content, by a reload or else by salvaging a save, which loses the same records.
     fn reload(&mut self) {
+        self.tell(format_args!("a reload"));
         let other = self.other_rules();
         let Fight { world, host, rng } = &mut self.fight;
         let (salvaged, lost) = World::salvage(&other, &world.save()).unwrap();
