@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use round::Round;
 
 /// The ticks that are played from one seed, before the next takes over.
-const ROUND: u64 = 250;
+const ROUND: u64 = 500;
 
 /// Failed rounds after which a long run gives up.
 const PATIENCE: usize = 200;

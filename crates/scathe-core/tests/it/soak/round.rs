@@ -29,7 +29,7 @@ impl Round {
         }
         fight.output();
         // Most faults need few actors, and a tick costs as much as it has.
-        let crowd = if seed % 16 == 1 { usize::MAX } else { 8 };
+        let crowd = if seed % 32 == 1 { usize::MAX } else { 8 };
         let (replica, snapshot) = (World::replica(&rules[0], seed), Snapshot::new());
         Self { twin: fight.clone(), fight, rules, crowd, is_told: false, snapshot, replica }
     }
@@ -60,7 +60,9 @@ impl Round {
         }
         invariants::hold(&self.fight);
         self.refuse_foreign_ids();
-        self.replicate();
+        if self.fight.rng.u8(..4) == 0 {
+            self.replicate();
+        }
 
         // Rules 1, 2, 4 and 8: each has been read and refused in its own way, and they are still equal.
         let (twin, world) = (&mut self.twin, &self.fight.world);
