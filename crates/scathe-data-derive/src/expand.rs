@@ -141,7 +141,7 @@ fn record(
     }
     let rest = optional(rest);
     Ok(Generated {
-        shape: quote!(data::RecordShape { name: #name, doc: #about, fields: &[#(#shapes),*], rest: #rest }),
+        shape: quote!(data::RecordShape::derived(#name, #about, &[#(#shapes),*], #rest)),
         // Every field is read before any failure returns, so that one run reports them all.
         decode: quote!(data::Fields::open(shape, node, cx).and_then(|mut fields| {
             #(#reads)*
@@ -162,21 +162,15 @@ fn field_shape(field: &syn::Field, ident: &str, options: &FieldOptions) -> Token
     };
     let context = optional(options.context.as_ref());
     let bounds = bounds(options);
-    quote!(data::FieldShape {
-        name: #name,
-        doc: #doc,
-        shape: <#ty as data::Schema>::shape,
-        required: #required,
-        default: #default,
-        context: #context,
-        bounds: #bounds,
-    })
+    quote!(data::FieldShape::derived(
+        #name, #doc, <#ty as data::Schema>::shape, #required, #default, #context, #bounds,
+    ))
 }
 
 fn bounds(options: &FieldOptions) -> TokenStream {
     let [min, above, max] = [&options.min, &options.above, &options.max]
         .map(|bound| optional(bound.as_ref().map(|bound| quote!((#bound) as f64))));
-    quote!(data::Bounds { min: #min, above: #above, max: #max })
+    quote!(data::Bounds::derived(#min, #above, #max))
 }
 
 fn optional(value: Option<impl ToTokens>) -> TokenStream {
@@ -206,11 +200,11 @@ fn choice(name: &str, about: &str, data: &DataEnum) -> syn::Result<Generated> {
             }
         };
         let decode = with_hooks(decode, &options);
-        shapes.push(quote!(data::VariantShape { name: #name, doc: #doc, body: data::Body::#body }));
+        shapes.push(quote!(data::VariantShape::derived(#name, #doc, data::Body::#body)));
         arms.push(quote!(#index => #decode));
     }
     Ok(Generated {
-        shape: quote!(data::ChoiceShape { name: #name, doc: #about, variants: &[#(#shapes),*] }),
+        shape: quote!(data::ChoiceShape::derived(#name, #about, &[#(#shapes),*])),
         decode: quote!(data::Variant::open(&SHAPE, node, cx).and_then(|variant| match variant.index() {
             #(#arms,)*
             _ => None,

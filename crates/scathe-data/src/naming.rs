@@ -15,11 +15,6 @@ scoped_tls::scoped_thread_local! {
 
 scoped_tls::scoped_thread_local!(static NAMING: Naming);
 
-thread_local! {
-    /// Why the last id could not be read by name. Compact formats drop custom error messages.
-    static UNKNOWN: RefCell<Option<String>> = const { RefCell::new(None) };
-}
-
 enum Naming {
     Index,
     Key,
@@ -56,7 +51,6 @@ impl fmt::Display for Missing {
 impl Keys {
     /// Runs `work` with every [`Id`] serialised as its key, and read back from one.
     pub fn by_name<R>(&self, work: impl FnOnce() -> R) -> R {
-        UNKNOWN.take();
         self.naming(&Naming::Key, work)
     }
 
@@ -74,11 +68,6 @@ impl Keys {
         missing.sort_unstable();
         missing.dedup();
         (result, missing)
-    }
-
-    /// Which key was unknown, if that is why reading failed in the latest [`Keys::by_name`].
-    pub fn unknown_name() -> Option<String> {
-        UNKNOWN.take()
     }
 
     fn naming<R>(&self, naming: &Naming, work: impl FnOnce() -> R) -> R {
@@ -159,9 +148,6 @@ fn note<T, E: de::Error>(gone: Missing) -> Result<Id<T>, E> {
             is_tainted.set(true);
             Ok(Id::NONE)
         }
-        _ => {
-            UNKNOWN.set(Some(gone.to_string()));
-            Err(E::custom(gone))
-        }
+        _ => Err(E::custom(gone)),
     })
 }

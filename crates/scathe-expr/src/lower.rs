@@ -20,6 +20,7 @@ const MAX_NODES: usize = 1024;
 
 /// Bounds on the size of one formula. Set them through [`Decoder::shared`].
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Limits {
     /// The most values and operations, with named formulas written out. Above 1,024 it reads as that.
     pub nodes: usize,
@@ -27,9 +28,16 @@ pub struct Limits {
     pub ref_depth: usize,
 }
 
+impl Limits {
+    /// Other limits than the usual ones.
+    pub const fn new(nodes: usize, ref_depth: usize) -> Self {
+        Self { nodes, ref_depth }
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
-        Self { nodes: 512, ref_depth: 16 }
+        Self::new(512, 16)
     }
 }
 

@@ -7,6 +7,7 @@ pub const CHANCE: &str = "chance";
 
 /// A kind of place where formulas are used, and what is known there.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Context {
     /// The name that schemas give in `#[schema(context = "..")]`.
     pub name: &'static str,
@@ -14,6 +15,17 @@ pub struct Context {
     pub place: &'static str,
     /// The subjects, variables and other [needs](Vocabulary::needs) that are met there.
     pub provides: &'static [&'static str],
+}
+
+impl Context {
+    /// A context from its fields, in order.
+    pub const fn new(
+        name: &'static str,
+        place: &'static str,
+        provides: &'static [&'static str],
+    ) -> Self {
+        Self { name, place, provides }
+    }
 }
 
 /// The questions that formulas can ask. Each value is one question with its arguments resolved.

@@ -195,11 +195,11 @@ impl Query {
 
 impl Vocabulary for Query {
     const CONTEXTS: &'static [Context] = &[
-        Context { name: "course", place: "in a course", provides: &[THIS, COURSE, CHANCE] },
-        Context { name: "alone", place: "in a pursuit's `when`", provides: &[THIS, CHANCE] },
-        Context { name: "aimed", place: "in a weight", provides: &[THIS, TARGET, CHANCE] },
-        Context { name: "named", place: "in a scenario", provides: &[NAMES] },
-        Context { name: "", place: "outside the packs", provides: &[THIS, TARGET, NAMES, CHANCE] },
+        Context::new("course", "in a course", &[THIS, COURSE, CHANCE]),
+        Context::new("alone", "in a pursuit's `when`", &[THIS, CHANCE]),
+        Context::new("aimed", "in a weight", &[THIS, TARGET, CHANCE]),
+        Context::new("named", "in a scenario", &[NAMES]),
+        Context::new("", "outside the packs", &[THIS, TARGET, NAMES, CHANCE]),
     ];
 
     fn variable(name: &str, span: &Span, cx: &mut Decoder<'_>) -> Option<Self> {

@@ -117,7 +117,7 @@ impl Page {
             shapes.iter().map(|it| self.written(it())).collect::<Vec<_>>()
         };
         match shape {
-            Shape::Key { registry, noun } => {
+            Shape::Key { registry, noun, .. } => {
                 let home = self.registries.iter().find(|it| it.name == registry);
                 let noun = home.map_or(noun.to_owned(), |it| self.link(noun, (it.shape)()));
                 format!("{noun} key")

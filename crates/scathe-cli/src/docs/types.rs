@@ -16,7 +16,7 @@ pub(super) struct Type {
 impl Type {
     pub(super) fn of(shape: Shape) -> Option<Self> {
         match shape {
-            Shape::Record(&RecordShape { name, doc, fields, rest }) => {
+            Shape::Record(&RecordShape { name, doc, fields, rest, .. }) => {
                 Some(Self { name, doc, fields, variants: &[], rest })
             }
             Shape::Choice(choice) => {

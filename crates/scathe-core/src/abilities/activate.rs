@@ -53,6 +53,7 @@ pub(super) struct Chain {
 
 /// What a client and a server both call one press.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ActivationKey {
     /// The tick of the input frame, by the player's own count.
     pub input_tick: Tick,

@@ -64,6 +64,7 @@ pub struct PlayerId(pub u64);
 
 /// Who answers for a deed: the one at the top of the doer's chain of owners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Credit {
     /// A player, present or not.
     Player(PlayerId),
@@ -77,6 +78,14 @@ impl Credit {
         match self {
             Self::Player(player) => Some(player),
             Self::Actor(_) => None,
+        }
+    }
+
+    /// The actor, if it is one that no player owns.
+    pub fn actor(self) -> Option<ActorId> {
+        match self {
+            Self::Actor(actor) => Some(actor),
+            Self::Player(_) => None,
         }
     }
 }

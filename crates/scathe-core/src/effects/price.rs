@@ -47,11 +47,11 @@ impl Spelling<'_> {
     }
 
     fn name(&self, text: &str) -> Name {
-        Name { text: text.into(), span: self.0.span.clone() }
+        Name::new(text, &self.0.span)
     }
 
     fn record<const N: usize>(&self, name: Option<&str>, fields: [(&str, Node); N]) -> Node {
-        let fields = fields.map(|(name, value)| Field { name: self.name(name), value });
+        let fields = fields.map(|(name, value)| Field::new(self.name(name), value));
         self.node(Value::Record(name.map(|name| self.name(name)), fields.into()))
     }
 

@@ -23,44 +23,40 @@ macro_rules! deed {
     };
 }
 
-const fn context(
-    name: &'static str,
-    place: &'static str,
-    provides: &'static [&'static str],
-) -> Context {
-    Context { name, place, provides }
-}
-
 pub(super) const CONTEXTS: &[Context] = &[
-    context("constant", "here", &[]),
-    context("named", "outside the packs", &[STATS, ACTORS, CHANCE]),
-    context("stat", "in a stat", &["this", STATS]),
-    context("actor", "about one actor", &["this", "owner", "target", STATS, ACTORS, CHANCE]),
-    context("item", "about an item", &["this", STATS, LEVEL]),
-    context("affix", "in an affix", &[LEVEL, LUCK, CHANCE]),
-    context("spawn", "at spawn", &["source", STATS, ACTORS, TAGS, CHANCE]),
+    Context::new("constant", "here", &[]),
+    Context::new("named", "outside the packs", &[STATS, ACTORS, CHANCE]),
+    Context::new("stat", "in a stat", &["this", STATS]),
+    Context::new("actor", "about one actor", &["this", "owner", "target", STATS, ACTORS, CHANCE]),
+    Context::new("item", "about an item", &["this", STATS, LEVEL]),
+    Context::new("affix", "in an affix", &[LEVEL, LUCK, CHANCE]),
+    Context::new("spawn", "at spawn", &["source", STATS, ACTORS, TAGS, CHANCE]),
     // What is watched is worked out again at any change, so it cannot draw.
-    context("watched", "that is kept up to date", deed![STACKS]),
-    context("modifier", "in a modifier", deed![STACKS]),
-    context("effect_apply", "that applies an effect", deed![STACKS, CHANCE]),
-    context("effect", "in an effect", deed![STACKS, INDEX, CHANCE]),
-    context("cost", "in a cost", deed![STACKS, AMOUNT, CHANCE]),
-    context("damage", "on a hit", deed!["direct", STACKS, AMOUNT, TAGS, HIT, INDEX, CHANCE]),
-    context(
+    Context::new("watched", "that is kept up to date", deed![STACKS]),
+    Context::new("modifier", "in a modifier", deed![STACKS]),
+    Context::new("effect_apply", "that applies an effect", deed![STACKS, CHANCE]),
+    Context::new("effect", "in an effect", deed![STACKS, INDEX, CHANCE]),
+    Context::new("cost", "in a cost", deed![STACKS, AMOUNT, CHANCE]),
+    Context::new("damage", "on a hit", deed!["direct", STACKS, AMOUNT, TAGS, HIT, INDEX, CHANCE]),
+    Context::new(
         "reaction",
         "in a reaction",
         deed!["direct", "killer_player", STACKS, AMOUNT, TAGS, INDEX, CHANCE],
     ),
-    context("ability", "in an ability", deed![OUTCOME, HELD, DISTANCE, INDEX, CHANCE]),
-    context("carried", "in a projectile or a zone", deed!["direct", HELD, DISTANCE, INDEX, CHANCE]),
-    context("impact", "on an impact", deed![IMPACT, CHANCE]),
-    context("explosion", "in an explosion", deed![DISTANCE, CHANCE]),
-    context(
+    Context::new("ability", "in an ability", deed![OUTCOME, HELD, DISTANCE, INDEX, CHANCE]),
+    Context::new(
+        "carried",
+        "in a projectile or a zone",
+        deed!["direct", HELD, DISTANCE, INDEX, CHANCE],
+    ),
+    Context::new("impact", "on an impact", deed![IMPACT, CHANCE]),
+    Context::new("explosion", "in an explosion", deed![DISTANCE, CHANCE]),
+    Context::new(
         "loot_entity",
         "in an actor's loot",
         deed!["direct", "killer_player", AMOUNT, LUCK, TAGS, CHANCE],
     ),
-    context(
+    Context::new(
         "loot_generic",
         "in generic loot",
         &["this", "owner", STATS, ACTORS, AMOUNT, LUCK, TAGS, CHANCE],

@@ -4,7 +4,10 @@ use super::{Column, LoadError, append};
 use crate::actors::Life;
 use crate::chance::{Site, mix};
 use crate::world::{self, State};
-use crate::{ActorId, ArchetypeId, Command, Refusal, Rules, StatDef, StatId, Tick, World, grants};
+use crate::{
+    ActorId, ArchetypeId, Command, Credit, PlayerId, Refusal, Rules, StatDef, StatId, Tick, World,
+    grants,
+};
 
 /// How much of an actor a view shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +16,8 @@ pub enum Sight {
     /// What anybody who can see it may know: its kind, life and side, public stats, timers that everyone sees,
     /// presentation fields, equipment, telegraphs, and what it is as a projectile, a zone or a drop.
     Everyone,
+    /// That, and the timers that only this player sees, as of a poison that they applied.
+    Player(PlayerId),
     /// What its player predicts from too: all its stats, tags, effects, cooldowns and running abilities.
     Owner,
 }
@@ -94,16 +99,28 @@ impl World {
                 {
                     column.write(actor.index(), part);
                 } else if name == "effects" {
-                    let shown = state
-                        .effects
-                        .rows(actor)
-                        .iter()
-                        .filter(|it| rules[it.effect].is_shown_to_everyone());
+                    let shown = state.effects.rows(actor).iter().filter(|it| match sight {
+                        Sight::Player(player) => own.shows_timer(actor, it, Credit::Player(player)),
+                        _ => rules[it.effect].is_shown_to_everyone(),
+                    });
                     shown.for_each(|instance| append(instance, part));
                 }
             }
         });
         Ok(())
+    }
+
+    /// The players to whom [`Sight::Player`] shows more of an actor than everyone sees, once for each timer.
+    pub fn privy_to(&self, actor: ActorId) -> impl Iterator<Item = PlayerId> {
+        let view = self.view(&());
+        let effects = if view.exists(actor) { self.state.effects.rows(actor) } else { &[] };
+        let private = effects.iter().filter(|it| !self.rules[it.effect].is_shown_to_everyone());
+        private.flat_map(move |instance| {
+            let concerned = instance.credit.into_iter().chain([view.credit(actor)]);
+            concerned
+                .filter(move |&it| view.shows_timer(actor, instance, it))
+                .filter_map(Credit::player)
+        })
     }
 
     /// Makes a replica's actor what a view says, in place of any that has its index. There is no event.

@@ -199,8 +199,7 @@ impl Settings {
         };
         *cx.shared() = TickRate(tick_rate);
         *cx.shared() = sizes;
-        *cx.shared() =
-            Limits { nodes: sizes.formula_nodes.into(), ref_depth: sizes.formula_depth.into() };
+        *cx.shared() = Limits::new(sizes.formula_nodes.into(), sizes.formula_depth.into());
     }
 
     pub(crate) fn sizes(cx: &mut Decoder<'_>) -> Sizes {

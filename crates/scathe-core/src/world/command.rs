@@ -6,6 +6,8 @@ use super::View;
 use crate::*;
 
 /// A change to a world. Content and extensions make theirs through the same commands.
+///
+/// A variant never gains a field: what needs more comes as a new variant.
 // A replay knows a variant by its place, so a new one goes last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -1,6 +1,7 @@
 //! The second pass of loading: nodes to Rust values, as each type's description says.
 
 mod decoder;
+mod derived;
 mod fields;
 mod outer;
 mod plain;

@@ -15,6 +15,7 @@ pub enum Shape {
     /// A string.
     Text,
     /// The key of a record.
+    #[non_exhaustive]
     Key {
         /// The registry that holds it.
         registry: &'static str,
@@ -127,6 +128,7 @@ impl Shape {
 
 /// A struct, or a variant with named fields.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct RecordShape {
     /// The name that may stand before its brackets.
     pub name: &'static str,
@@ -181,6 +183,7 @@ impl RecordShape {
 
 /// One field of a record.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct FieldShape {
     /// Its name.
     pub name: &'static str,
@@ -200,6 +203,7 @@ pub struct FieldShape {
 
 /// The range of a number.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Bounds {
     /// It is at least this.
     pub min: Option<f64>,
@@ -228,6 +232,7 @@ impl Bounds {
 
 /// An enum.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct ChoiceShape {
     /// Its name.
     pub name: &'static str,
@@ -250,6 +255,7 @@ impl ChoiceShape {
 
 /// One variant of a choice.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct VariantShape {
     /// Its name.
     pub name: &'static str,

@@ -6,6 +6,7 @@ use super::Span;
 
 /// A value, and where it was written.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Node {
     /// Where it was written.
     pub span: Span,
@@ -35,6 +36,7 @@ pub enum Value {
 
 /// An identifier.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Name {
     /// Its letters.
     pub text: String,
@@ -42,13 +44,28 @@ pub struct Name {
     pub span: Span,
 }
 
+impl Name {
+    /// An identifier that was written at `span`, or that stands for what was.
+    pub fn new(text: impl Into<String>, span: &Span) -> Self {
+        Self { text: text.into(), span: span.clone() }
+    }
+}
+
 /// One `name: value` of a record.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Field {
     /// The field's name.
     pub name: Name,
     /// Its value.
     pub value: Node,
+}
+
+impl Field {
+    /// `name: value`.
+    pub fn new(name: Name, value: Node) -> Self {
+        Self { name, value }
+    }
 }
 
 /// A string that can say where each of its characters was written.

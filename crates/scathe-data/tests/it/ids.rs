@@ -1,6 +1,6 @@
 //! Dense ids: their order, their stamp, and how they are saved.
 
-use scathe_data::{Id, Keys};
+use scathe_data::Id;
 
 use crate::game::*;
 
@@ -34,8 +34,7 @@ fn an_id_saved_by_name_follows_redirects_into_later_content() {
     let renamed = pack_with("game", r#"redirects: {"game:b": "game:c"}"#);
     let new =
         load(&[renamed.with(SPELLS, r#"(id: "game:c", power: 1, then: (power: 3))"#)]).unwrap();
-    let read = |text| new.keys().by_name(|| serde_json::from_str::<Id<SpellDef>>(text)).ok();
-    assert_eq!(read(&saved).and_then(|id| new.keys().key(id)), Some("game:c#then"));
-    assert_eq!(read(r#""game:a""#), None);
-    assert_eq!(Keys::unknown_name().as_deref(), Some("no spell is called `game:a`"));
+    let read = |text| new.keys().by_name(|| serde_json::from_str::<Id<SpellDef>>(text));
+    assert_eq!(new.keys().key(read(&saved).unwrap()), Some("game:c#then"));
+    assert_eq!(read(r#""game:a""#).unwrap_err().to_string(), "no spell is called `game:a`");
 }

@@ -146,7 +146,7 @@ impl<Q: Vocabulary> Parser<'_, '_, '_, Q> {
         for (argument, shape) in arguments.iter_mut().zip(parameters(&variant.body)) {
             name_variant(argument, shape);
         }
-        let record = Name { text: variant.name.to_owned(), span: span.clone() };
+        let record = Name::new(variant.name, span);
         let query =
             Q::decode(&Node::new(&call, Value::Tuple(Some(record), arguments)), self.lowering.cx);
         Some(self.lowering.query(query, &call))
@@ -243,6 +243,6 @@ fn name_variant(argument: &mut Node, shape: Shape) {
     let shape = if let Shape::Optional(inner) = shape { inner() } else { shape };
     let (Some(text), Shape::Choice(choice)) = (argument.as_str(), shape) else { return };
     let known = choice.names().find(|name| name.to_snake_case() == text.to_snake_case());
-    let name = Name { text: known.unwrap_or(text).to_owned(), span: argument.span.clone() };
+    let name = Name::new(known.unwrap_or(text), &argument.span);
     argument.value = Value::Tuple(Some(name), Vec::new());
 }

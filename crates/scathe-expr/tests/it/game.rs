@@ -36,8 +36,8 @@ pub(crate) const VARIABLES: [&str; 4] = ["a", "b", "c", "absent"];
 
 impl Vocabulary for Query {
     const CONTEXTS: &'static [Context] = &[
-        Context { name: "hit", place: "in a hit", provides: &["a subject", "variables", CHANCE] },
-        Context { name: "stat", place: "in a stat", provides: &["variables"] },
+        Context::new("hit", "in a hit", &["a subject", "variables", CHANCE]),
+        Context::new("stat", "in a stat", &["variables"]),
     ];
 
     fn variable(name: &str, span: &Span, cx: &mut Decoder<'_>) -> Option<Self> {

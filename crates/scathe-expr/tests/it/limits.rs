@@ -21,7 +21,8 @@ fn largest(most: usize, build: impl Fn(usize) -> (Setting, String)) -> f32 {
 }
 
 fn sum(nodes: usize, terms: usize) -> (Setting, String) {
-    let setting = Setting { limits: Limits { nodes, ..Limits::default() }, ..Setting::default() };
+    let setting =
+        Setting { limits: Limits::new(nodes, Limits::default().ref_depth), ..Setting::default() };
     (setting, format!("Sum([{}])", r#"SetByCaller("a"),"#.repeat(terms)))
 }
 
@@ -122,7 +123,7 @@ proptest! {
     ) {
         let value = wrapped(quoted(&wrapped("v.a".into(), &shorthand, depth)), &typed, inner);
         let setting = Setting {
-            limits: Limits { nodes: usize::MAX, ref_depth: usize::MAX },
+            limits: Limits::new(usize::MAX, usize::MAX),
             ..Setting::with_formulas(format!(r#"(id: "game:f", value: {value})"#))
         };
         match setting.compile(&wrapped(r#"Ref("game:f")"#.into(), &typed, outer)) {

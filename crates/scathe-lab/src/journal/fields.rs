@@ -128,8 +128,7 @@ pub(crate) fn cause_key(cause: Cause, rules: &Rules) -> Option<&str> {
 }
 
 pub(super) fn credit_fields(credit: Option<Credit>, rules: &Rules) -> Fields<'_> {
-    let actor = if let Some(Credit::Actor(actor)) = credit { Some(actor) } else { None };
-    fields!(rules; credit: actor, player: credit.and_then(Credit::player))
+    fields!(rules; credit: credit.and_then(Credit::actor), player: credit.and_then(Credit::player))
 }
 
 fn change_fields(change: StatChange, rules: &Rules) -> Fields<'_> {

@@ -144,6 +144,7 @@ impl<'a> Wording<'a> {
         match credit {
             Credit::Player(player) => format!("player {}", player.0),
             Credit::Actor(actor) => self.actor(actor),
+            other => format!("{other:?}"),
         }
     }
 }

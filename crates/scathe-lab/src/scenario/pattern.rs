@@ -64,7 +64,7 @@ fn read_field(
     at: usize,
     cx: &mut Decoder<'_>,
 ) -> Option<(&'static str, Want)> {
-    let Field { name, value } = &fields[at];
+    let Field { name, value, .. } = &fields[at];
     let fault = match kind.fields().find(|(own, _)| *own == name.text) {
         _ if fields[..at].iter().any(|earlier| earlier.name.text == name.text) => {
             let message = format!("the field `{}` is given twice", name.text);

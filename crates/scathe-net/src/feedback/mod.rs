@@ -90,7 +90,7 @@ impl Feedback {
             |actor| world.actor(actor).ok()?.pose().or(host.pose(actor, 0)).map(|it| it.position);
         let own = match self.viewer {
             Credit::Player(player) => world.actor_of(player),
-            Credit::Actor(actor) => Some(actor),
+            other => other.actor(),
         };
         if own == Some(hit.target) {
             self.take(hit, kind, world, hit.by.and_then(place));

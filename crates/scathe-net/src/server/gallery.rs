@@ -1,5 +1,6 @@
 //! Every actor's record as of this tick, made once for all clients.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use scathe_core::{ActorId, ActorView, PlayerId, Sight, Vec3, World};
@@ -13,6 +14,12 @@ pub(super) struct Gallery {
     /// By [`ActorId::index`].
     pub slots: Vec<Exhibit>,
     pub empty: Arc<Record>,
+    draft: Draft,
+}
+
+/// The buffers in which a record is made.
+#[derive(Default)]
+struct Draft {
     view: ActorView,
     body: Vec<u8>,
 }
@@ -21,9 +28,18 @@ pub(super) struct Gallery {
 pub(super) struct Exhibit {
     pub actor: Option<ActorId>,
     pub position: Option<Vec3>,
-    pub public: Arc<Record>,
+    public: Arc<Record>,
+    /// For each other player who sees timers on it that the rest do not.
+    private: BTreeMap<PlayerId, Arc<Record>>,
     /// Kept up to date only for the actors of players who have seats.
     pub own: Arc<Record>,
+}
+
+impl Exhibit {
+    /// The record for a player whose own actor it is not.
+    pub(super) fn seen_by(&self, player: PlayerId) -> &Arc<Record> {
+        self.private.get(&player).unwrap_or(&self.public)
+    }
 }
 
 impl Gallery {
@@ -40,31 +56,36 @@ impl Gallery {
             let slot = &mut self.slots[actor.index()];
             (slot.actor, slot.position) =
                 (Some(actor), found.pose().or(pose).map(|it| it.position));
-            self.body.clear();
-            pose.inspect(|&pose| Stance::from(pose).write(&mut self.body));
-            self.renew(world, Subject { actor, is_own: false });
+            self.draft.body.clear();
+            pose.inspect(|&pose| Stance::from(pose).write(&mut self.draft.body));
+            self.draft.renew(&mut slot.public, world, actor, Sight::Everyone);
+
+            let privy = || world.privy_to(actor).filter(|&it| world.actor_of(it) != Some(actor));
+            slot.private.retain(|player, _| privy().any(|it| it == *player));
+            privy().for_each(|player| _ = slot.private.entry(player).or_default());
+            for (&player, record) in &mut slot.private {
+                self.draft.renew(record, world, actor, Sight::Player(player));
+            }
         }
         for actor in players.filter_map(|player| world.actor_of(player)) {
-            self.body.clear();
-            stage.export_body(actor, &mut self.body);
-            self.renew(world, Subject { actor, is_own: true });
+            self.draft.body.clear();
+            stage.export_body(actor, &mut self.draft.body);
+            self.draft.renew(&mut self.slots[actor.index()].own, world, actor, Sight::Owner);
         }
     }
+}
 
+impl Draft {
     /// Brings a record up to date with the world and with `self.body`.
-    fn renew(&mut self, world: &World, subject: Subject) {
-        let slot = &mut self.slots[subject.actor.index()];
-        let (record, sight) = match subject.is_own {
-            true => (&mut slot.own, Sight::Owner),
-            false => (&mut slot.public, Sight::Everyone),
-        };
-        if world.export(subject.actor, sight, &mut self.view).is_err() {
+    fn renew(&mut self, record: &mut Arc<Record>, world: &World, actor: ActorId, sight: Sight) {
+        if world.export(actor, sight, &mut self.view).is_err() {
             return;
         }
+        let subject = Some(Subject { actor, is_own: sight == Sight::Owner });
         let is_same_view = *record.view == self.view;
-        if !(is_same_view && record.body == self.body && record.subject == Some(subject)) {
+        if !(is_same_view && record.body == self.body && record.subject == subject) {
             let view = if is_same_view { record.view.clone() } else { Arc::new(self.view.clone()) };
-            *record = Arc::new(Record { subject: Some(subject), body: self.body.clone(), view });
+            *record = Arc::new(Record { subject, body: self.body.clone(), view });
         }
     }
 }

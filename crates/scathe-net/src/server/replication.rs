@@ -109,7 +109,7 @@ impl Replication {
                 Some(actor) if Some(actor) == own => (&exhibit.own, Tick(0)),
                 Some(actor) if is_seen(actor) => {
                     let period = if distance > limits.near_distance { FAR_PERIOD } else { 1 };
-                    (&exhibit.public, slot.sent.after(period))
+                    (exhibit.seen_by(player), slot.sent.after(period))
                 }
                 _ if slot.wanted.is_none() => continue,
                 _ => (&gallery.empty, slot.sent.after(1)),

@@ -159,3 +159,20 @@ fn messages_reach_the_game_once_and_in_order_up_to_their_limits() {
     let bytes = |visit| if let Visit::Message { bytes, .. } = visit { Some(bytes) } else { None };
     assert_eq!(table.visits.into_iter().filter_map(bytes).collect::<Vec<_>>(), sent);
 }
+
+#[test]
+fn a_timer_for_its_source_reaches_the_source_and_no_bystander() {
+    let mut table = Table::new(1, latency(30));
+    table.add("red", Vec3::FORWARD, Link::new(7, latency(30)));
+    table.run(20);
+    let (red, blue) = (table.actor(0), table.actor(1));
+    let seen = |table: &Table| {
+        [0, 1, 2].map(|at| table.players[at].client.world().actor(blue).unwrap().effects().count())
+    };
+    table.command(Application::new(blue, id("marked")).by(red));
+    table.run(10);
+    assert_eq!(seen(&table), [1, 1, 0]);
+    table.assert_clients_agree();
+    table.run(70);
+    assert_eq!(seen(&table), [0, 0, 0]);
+}

@@ -212,8 +212,8 @@ impl Table {
                         self.own_views[&(*player, then)]
                     ),
                     false => assert_eq!(
-                        view(theirs, actor, Sight::Everyone),
-                        view(world, actor, Sight::Everyone)
+                        view(theirs, actor, Sight::Player(*player)),
+                        view(world, actor, Sight::Player(*player))
                     ),
                 }
                 if let Some(pose) = arena.pose(actor, 0) {

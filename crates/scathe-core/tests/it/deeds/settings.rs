@@ -42,3 +42,18 @@ fn an_archetype_has_the_name_and_the_icon_that_it_says() {
     assert_eq!(rules.archetype_name("en", wolf).as_deref(), Some("Grey wolf"));
     assert_eq!(rules[wolf].ui().icon(), Some("foe.png"));
 }
+
+#[test]
+fn a_set_has_the_name_that_it_says() {
+    let rules = load(&[
+        ("data/items/a.ron", r#"(id: "p:spear")"#),
+        (
+            "data/item_sets/a.ron",
+            r#"(id: "p:s", pieces: ["p:spear"], bonuses: [(pieces: 1)], ui: (name: "set"))"#,
+        ),
+        ("locales/en/a.ftl", "set = Phalanx"),
+    ])
+    .unwrap();
+    let set: SetId = rules.id("p:s").unwrap();
+    assert_eq!(rules.message("en", rules[set].ui().name().unwrap()).as_deref(), Some("Phalanx"));
+}
