@@ -74,7 +74,7 @@ async function shootDeer(page: Page, number: string): Promise<void> {
 }
 
 function nativeHash(scenario: string): string {
-  const built = process.env.SCATHE_COMMAND;
+  const built = process.env.SCATHE;
   const cargo = built ? [] : ["run", "--quiet", "--package", "scathe-cli", "--"];
   const command = [...cargo, "run", scenario, "--format", "json"];
   const options = { cwd: "..", encoding: "utf8", maxBuffer: 1 << 26 } as const;

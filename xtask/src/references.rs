@@ -1,5 +1,5 @@
 //! `cargo xtask references`: checks the real `scathe` command against files kept outside the
-//! project, in `../shared`.
+//! project, in `../shared`. `SCATHE` names the command, if one is built already.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -29,7 +29,10 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let scathe = workspace::build_scathe()?;
+    let scathe = match std::env::var_os("SCATHE") {
+        Some(built) => built.into(),
+        None => workspace::build_scathe()?,
+    };
     let mut failed = 0;
     for (name, check) in CHECKS {
         match check(&scathe, &shared) {
