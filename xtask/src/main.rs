@@ -1,6 +1,7 @@
 //! Developer tasks, run as `cargo xtask TASK`. Each has a file and a row in [`TASKS`].
 
 mod bench;
+mod installs;
 mod minecraft;
 mod references;
 mod soak;
@@ -22,6 +23,11 @@ struct Task {
 
 const TASKS: &[Task] = &[
     Task { name: "bench", about: "Times Scathe beside its peers; see its --help", run: bench::run },
+    Task {
+        name: "installs",
+        about: "Before a release, tries each way to install: git, crates, library, npm",
+        run: installs::run,
+    },
     Task {
         name: "references",
         about: "Checks the `scathe` command against the files in ../shared",
