@@ -26,9 +26,6 @@
 //! | `net` | `net`, a server and clients that predict, which also builds for a browser |
 //! | `udp` | `net::udp`, their sockets |
 
-#[cfg(all(doctest, feature = "fs"))]
-mod readme;
-
 #[cfg(feature = "aftermath")]
 pub use scathe_aftermath as aftermath;
 #[cfg(feature = "arena")]

@@ -83,15 +83,6 @@ use bevy_asset::AssetPlugin;
 use crate::game::{Game, bare_app};
 
 #[test]
-fn this_file_holds_every_example_of_the_page() {
-    let (page, own) = (include_str!("../../../../docs/bevy.md"), include_str!("guide.rs"));
-    let (page, own) = (page.replace('\r', ""), own.replace('\r', ""));
-    let examples = Vec::from_iter(page.split("```").filter_map(|it| it.strip_prefix("rust\n")));
-    assert!(!examples.is_empty());
-    examples.into_iter().for_each(|example| assert!(own.contains(example), "{example}"));
-}
-
-#[test]
 fn the_ranger_kills_the_wolf_and_lava_burns() {
     let mut game = Game { app: bare_app() };
     let assets = AssetPlugin { file_path: crate::hunt::demo::packs(), ..Default::default() };

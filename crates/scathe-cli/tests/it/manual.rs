@@ -78,18 +78,65 @@ fn every_example_of_a_data_file_loads() {
 }
 
 #[test]
-fn the_first_scenario_of_the_manual_passes_in_a_new_pack() {
-    let (page, desk) = (read(&repository().join("docs/scenarios.md")), Desk::new());
-    desk.write("game/scenarios/manual.ron", blocks(&page, "ron").next().unwrap());
-    let output = desk.scathe(&["run", "game/scenarios/manual.ron"]);
-    assert_eq!(output.code, 0, "{}", output.err);
+fn the_other_examples_of_ron_hold_where_their_pages_put_them() {
+    let example = |page: &str, start: &str| {
+        let text = read(&repository().join("docs").join(page));
+        blocks(&text, "ron").find(|it| it.starts_with(start)).unwrap().to_owned()
+    };
+    let desk = Desk::new();
+    let succeeds = |arguments: &[&str]| {
+        let output = desk.scathe(arguments);
+        assert_eq!(output.code, 0, "{arguments:?}: {}", output.err);
+    };
+
+    desk.write("game/scenarios/first.ron", example("scenarios.md", "Scenario("));
+    let reload = example("saves.md", "Reload(");
+    desk.write("game/scenarios/reload.ron", format!("Scenario(actors: [], script: [{reload}])"));
+    succeeds(&["test", "game"]);
+
+    desk.write("frost/pack.ron", example("packs.md", "Pack("));
+    desk.write("frost/data/effects/chilled.ron", r#"(id: "frost:chilled", duration: Infinite)"#);
+    for pack in ["duel", "weather"] {
+        desk.write(&format!("{pack}/pack.ron"), format!(r#"("{pack}", "2.1.0", 1)"#));
+    }
+    succeeds(&["check", "frost"]);
+
+    desk.copy(&repository().join("packs/village"), "village");
+    desk.write("village/slap.ron", example("aftermath-scenarios.md", "// scenarios/slap.ron"));
+    succeeds(&["run", "village/slap.ron"]);
+
+    let study = read(&repository().join("packs/hunt/scenarios/balance/warden_and_boar.ron"));
+    assert!(quotes(&example("balance.md", "balance:"), &study));
+}
+
+/// Whether `example` is in `source` but for layout and visibility. `// ...` stands for anything.
+fn quotes(example: &str, source: &str) -> bool {
+    let bare = |code: &str| code.replace("pub(crate)", "").split_whitespace().collect::<String>();
+    let source = bare(source);
+    let after = |rest, part| Some(str::split_once(rest, &bare(part))?.1);
+    example.split("// ...").try_fold(source.as_str(), after).is_some()
 }
 
 #[test]
-fn the_rust_in_the_readme_is_the_doctest() {
-    let readme = read(&repository().join("README.md"));
-    let doctest = read(&repository().join("crates/scathe/src/readme.rs")).replace("//! ", "");
-    assert!(doctest.replace("//!", "").contains(blocks(&readme, "rust").next().unwrap()));
+fn every_example_of_rust_is_quoted_from_code_that_is_built() {
+    let programs = ["examples/towers/src", "examples/extension/src"]
+        .into_iter()
+        .flat_map(|folder| repository().join(folder).read_dir().unwrap())
+        .map(|entry| entry.unwrap().path());
+    let tests =
+        ["crates/scathe-cli/tests/rust_examples.rs", "crates/bevy_scathe/tests/it/guide.rs"];
+    let files = programs.chain(tests.map(|file| repository().join(file)));
+    let sources: Vec<_> = files.map(|file| read(&file)).collect();
+
+    let mut quoted = 0;
+    for page in pages() {
+        for example in blocks(&read(&page), "rust") {
+            let is_built = sources.iter().any(|source| quotes(example, source));
+            assert!(is_built, "{} has Rust that {} lacks:\n{example}", page.display(), tests[0]);
+            quoted += 1;
+        }
+    }
+    assert!(quoted > 0);
 }
 
 /// Does what a page says, in order: writes each file that it shows, and runs each command.
@@ -130,18 +177,6 @@ fn the_tutorial_goes_as_it_says() {
 #[test]
 fn the_cookbook_goes_as_it_says() {
     follow("docs/cookbook.md");
-}
-
-#[test]
-fn the_rust_on_embedding_is_the_examples() {
-    let bare = |code: &str| code.split_whitespace().collect::<String>();
-    let source = |file| bare(&read(&repository().join("examples/towers/src").join(file)));
-    let (page, example) =
-        (read(&repository().join("docs/embedding.md")), source("game.rs") + &source("field.rs"));
-    assert!(blocks(&page, "rust").count() > 0);
-    for block in blocks(&page, "rust") {
-        assert!(example.contains(&bare(block)), "{block}");
-    }
 }
 
 #[test]

@@ -63,6 +63,15 @@ impl Desk {
         std::fs::write(path, contents).unwrap();
     }
 
+    pub(crate) fn copy(&self, from: &Path, to: &str) {
+        if from.is_file() {
+            return self.write(to, std::fs::read(from).unwrap());
+        }
+        for entry in from.read_dir().unwrap().map(Result::unwrap) {
+            self.copy(&entry.path(), &format!("{to}/{}", entry.file_name().display()));
+        }
+    }
+
     #[track_caller]
     pub(crate) fn edit(&self, file: &str, old: &str, new: &str) {
         let text = self.read(file);
