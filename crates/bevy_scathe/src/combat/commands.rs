@@ -14,7 +14,6 @@ use crate::{ActorMap, Aim, ArenaHost, CombatError, CombatReads, CombatSpace, Hos
 /// Acts on the fight, and has every one of the [`CombatReads`].
 ///
 /// A command is carried out at once and answered. Its events go out later in the same tick or frame.
-/// Each fails for an entity that is no actor, a key that the rules lack, or a refusal of theirs.
 ///
 /// A system that takes it is skipped until the rules have loaded. `H` is the plugin's host.
 #[derive(SystemParam)]
@@ -28,6 +27,9 @@ pub struct Combat<'w, 's, H: HostParam = ArenaHost<'static>> {
 
 impl<H: HostParam> Combat<'_, '_, H> {
     /// Lands a hit. That its victim refused it is an answer, in [`HitReport::verdict`].
+    ///
+    /// # Errors
+    /// If an entity is no actor, the key is unknown, or the amount is out of range.
     pub fn hit(
         &mut self,
         by: impl Into<Option<Entity>>,
@@ -40,6 +42,9 @@ impl<H: HostParam> Combat<'_, '_, H> {
     }
 
     /// What that hit would do now, stage by stage. It changes nothing.
+    ///
+    /// # Errors
+    /// As [`Combat::hit`].
     pub fn preview(
         &self,
         by: impl Into<Option<Entity>>,
@@ -52,6 +57,9 @@ impl<H: HostParam> Combat<'_, '_, H> {
     }
 
     /// Restores health.
+    ///
+    /// # Errors
+    /// If an entity is no actor, or the rules refuse.
     pub fn heal(
         &mut self,
         by: impl Into<Option<Entity>>,
@@ -63,6 +71,9 @@ impl<H: HostParam> Combat<'_, '_, H> {
     }
 
     /// Applies one stack of an effect.
+    ///
+    /// # Errors
+    /// If an entity is no actor, the key is unknown, or the rules refuse.
     pub fn apply_effect(
         &mut self,
         by: impl Into<Option<Entity>>,
@@ -75,12 +86,18 @@ impl<H: HostParam> Combat<'_, '_, H> {
     }
 
     /// Removes every instance of an effect.
+    ///
+    /// # Errors
+    /// If the entity is no actor, or the key is unknown.
     pub fn remove_effect(&mut self, entity: Entity, effect: &str) -> Result<(), CombatError> {
         let (actor, which) = (self.actor(entity)?.id(), self.id(effect)?.into());
         self.run(Command::RemoveEffect { actor, which, stacks: None }).map(drop)
     }
 
     /// Starts an ability with a tap. A player's presses go through [`Controls`](crate::Controls).
+    ///
+    /// # Errors
+    /// If an entity is no actor or the key is unknown, and otherwise the first reason why it cannot start.
     pub fn activate(
         &mut self,
         entity: Entity,
@@ -92,6 +109,9 @@ impl<H: HostParam> Combat<'_, '_, H> {
     }
 
     /// Whether that ability could start now, or else the first reason why not.
+    ///
+    /// # Errors
+    /// As [`Combat::activate`].
     pub fn can_activate(
         &self,
         entity: Entity,
@@ -103,6 +123,9 @@ impl<H: HostParam> Combat<'_, '_, H> {
     }
 
     /// Puts one item of a kind in a slot, or with `None` empties it. Gives what was there.
+    ///
+    /// # Errors
+    /// If the entity is no actor, a key is unknown, or the rules refuse.
     pub fn equip<'a>(
         &mut self,
         entity: Entity,
@@ -118,18 +141,27 @@ impl<H: HostParam> Combat<'_, '_, H> {
     }
 
     /// Takes a drop out of the fight, and gives its stack for the game's inventory.
+    ///
+    /// # Errors
+    /// If an entity is no actor, or the rules refuse, as when the drop is reserved for another.
     pub fn pick_up(&mut self, entity: Entity, drop: Entity) -> Result<ItemStack, CombatError> {
         let (actor, drop) = (self.actor(entity)?.id(), self.actor(drop)?.id());
         Ok(self.with_host(|world, host| world.pick_up(actor, drop, host))?)
     }
 
     /// Says that a payload has touched a body: see [`PayloadRequest`](crate::events::PayloadRequest).
+    ///
+    /// # Errors
+    /// If an entity is no actor, or the rules refuse.
     pub fn deliver(&mut self, payload: Entity, to: Entity, point: Vec3) -> Result<(), CombatError> {
         let contact = Contact::new(self.actor(to)?.id(), 0.0).at(self.space.to_rules(point));
         self.run(Command::Deliver { payload: self.actor(payload)?.id(), contact }).map(drop)
     }
 
     /// How one actor regards another.
+    ///
+    /// # Errors
+    /// If an entity is no actor.
     pub fn relation(&self, entity: Entity, other: Entity) -> Result<Relation, CombatError> {
         let (actor, other) = (self.actor(entity)?.id(), self.actor(other)?.id());
         Ok(self.world().relation(actor, other, self.host())?)
@@ -137,6 +169,9 @@ impl<H: HostParam> Combat<'_, '_, H> {
 
     /// Carries out any command. It names things as the rules do: see [`CombatReads::actor`],
     /// [`CombatReads::id`] and [`CombatSpace::to_rules`].
+    ///
+    /// # Errors
+    /// If the rules refuse.
     pub fn run(&mut self, command: impl Into<Command>) -> Result<Outcome, CombatError> {
         Ok(self.with_host(|world, host| world.run(command, host))?)
     }

@@ -18,8 +18,6 @@ pub struct CombatView<'w> {
 }
 
 /// What both [`CombatView`] and [`Combat`](crate::Combat) can read.
-///
-/// Each method that can fail does so for an entity that is no actor, or a key that the rules lack.
 pub trait CombatReads {
     /// The world of the rules, for every question that has no method here.
     fn world(&self) -> &scathe::World;
@@ -33,11 +31,17 @@ pub trait CombatReads {
     }
 
     /// The id of a record. It is good until the next [`RulesLoaded`](crate::events::RulesLoaded).
+    ///
+    /// # Errors
+    /// If the key is unknown.
     fn id<T: Record>(&self, key: &str) -> Result<Id<T>, CombatError> {
         Ok(self.rules().id(key)?)
     }
 
     /// All that is known of an entity's actor.
+    ///
+    /// # Errors
+    /// If the entity is no actor.
     fn actor(&self, entity: Entity) -> Result<ActorRef<'_>, CombatError> {
         let actor = self.map().actor(entity).and_then(|actor| self.world().actor(actor).ok());
         actor.ok_or(CombatError::NotAnActor(entity))
@@ -49,16 +53,25 @@ pub trait CombatReads {
     }
 
     /// A stat's value, or what a resource holds.
+    ///
+    /// # Errors
+    /// If the entity is no actor, or the key is unknown.
     fn stat(&self, entity: Entity, stat: &str) -> Result<f32, CombatError> {
         Ok(self.actor(entity)?.stat(self.id(stat)?)?)
     }
 
     /// Whether an actor has a tag, or one below it.
+    ///
+    /// # Errors
+    /// If the entity is no actor, or the key is unknown.
     fn has_tag(&self, entity: Entity, tag: &str) -> Result<bool, CombatError> {
         Ok(self.actor(entity)?.has_tag(self.id(tag)?)?)
     }
 
     /// How many stacks of an effect an actor has.
+    ///
+    /// # Errors
+    /// If the entity is no actor, or the key is unknown.
     fn stacks(&self, entity: Entity, effect: &str) -> Result<u32, CombatError> {
         Ok(self.actor(entity)?.stacks(self.id(effect)?)?)
     }

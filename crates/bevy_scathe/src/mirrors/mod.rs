@@ -2,7 +2,8 @@
 //!
 //! Add the ones that an entity needs, and the plugin keeps them true. Only it writes them, and only
 //! when what they show is different, so `Changed<Health>` means what it says. A timer is a
-//! [`Countdown`](crate::Countdown), which does not change as it runs.
+//! [`Countdown`](crate::Countdown), which does not change as it runs. The mirrors of an entity
+//! whose actor is gone are empty, as they were before it had one.
 //!
 //! [`Projectile`], [`Zone`] and [`Loot`] are added by the plugin, to the entities that it spawns.
 
@@ -43,6 +44,11 @@ impl<'a> Source<'a> {
 trait Mirror: Component<Mutability = Mutable> {
     /// Makes it true, and says whether it was not. One that was allocates nothing.
     fn refresh(&mut self, source: Source<'_>) -> bool;
+
+    /// The same for an entity that has no actor. What only says which kind it was stays as it is.
+    fn empty(&mut self) -> bool {
+        false
+    }
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -62,13 +68,21 @@ fn refresh<M: Mirror>(
 ) {
     let (world, is_news) = (&fight.world, fight.is_changed());
     for (entity, mut mirror) in &mut mirrors {
-        if (is_news || mirror.is_changed())
-            && let Some(actor) = map.actor(entity).and_then(|actor| world.actor(actor).ok())
-        {
-            let source = Source { actor, rules: world.rules(), now: world.tick(), space: *space };
-            if mirror.bypass_change_detection().refresh(source) {
-                mirror.set_changed();
-            }
+        if !is_news && !mirror.is_changed() {
+            continue;
+        }
+        let shown = mirror.bypass_change_detection();
+        let differed = match map.actor(entity).and_then(|actor| world.actor(actor).ok()) {
+            Some(actor) => shown.refresh(Source {
+                actor,
+                rules: world.rules(),
+                now: world.tick(),
+                space: *space,
+            }),
+            None => shown.empty(),
+        };
+        if differed {
+            mirror.set_changed();
         }
     }
 }

@@ -7,7 +7,7 @@ use scathe::StatId;
 
 use super::{Mirror, Source, update};
 
-/// The resource that an actor dies without. Until it is an actor, all is zero and it is not alive.
+/// The resource that an actor dies without. While it is no actor, all is zero and it is not alive.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Health {
     current: f32,
@@ -42,6 +42,10 @@ impl Mirror for Health {
         let read = |stat| Some((actor.stat(stat).ok()?, actor.maximum(stat).ok()?));
         let (current, maximum) = actor.health_stat().and_then(read).unwrap_or_default();
         update(self, Self { current, maximum, is_alive: actor.is_alive() })
+    }
+
+    fn empty(&mut self) -> bool {
+        update(self, Self::default())
     }
 }
 
@@ -98,6 +102,11 @@ impl Mirror for Stats {
             differs |= update(maximum, stat.and_then(|stat| actor.maximum(stat).ok()));
         }
         differs
+    }
+
+    fn empty(&mut self) -> bool {
+        let empty = |it: &mut Watched| update(&mut it.value, None) | update(&mut it.maximum, None);
+        self.0.iter_mut().fold(false, |differs, watched| differs | empty(watched))
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use scathe::{EffectStatus, Readiness};
 
-use super::{Mirror, Rows, Source};
+use super::{Mirror, Rows, Source, update};
 use crate::{Countdown, Footprint};
 
 /// An actor's tags.
@@ -26,6 +26,10 @@ impl Tags {
 impl Mirror for Tags {
     fn refresh(&mut self, source: Source<'_>) -> bool {
         self.0.update(once_each(|| source.actor.tags()).map(|tag| (source.key(tag), ())))
+    }
+
+    fn empty(&mut self) -> bool {
+        update(self, Self::default())
     }
 }
 
@@ -69,6 +73,10 @@ impl Mirror for Effects {
             let effect = Effect { stacks: it.stacks, status: it.status, countdown, steps_left };
             (source.key(it.effect), effect)
         }))
+    }
+
+    fn empty(&mut self) -> bool {
+        update(self, Self::default())
     }
 }
 
@@ -120,6 +128,10 @@ impl Mirror for Cooldowns {
             Some((source.key(ability), cooldown))
         }))
     }
+
+    fn empty(&mut self) -> bool {
+        update(self, Self::default())
+    }
 }
 
 /// The warnings that an actor's abilities show on the ground.
@@ -150,6 +162,10 @@ impl Mirror for Telegraphs {
             let footprint = source.space.footprint(it.area);
             (source.key(it.ability), Telegraph { footprint, countdown })
         }))
+    }
+
+    fn empty(&mut self) -> bool {
+        update(self, Self::default())
     }
 }
 

@@ -15,6 +15,7 @@ mod guide;
 mod hosts;
 mod hunt;
 mod mirrors;
+mod names;
 mod ticks;
 
 /// As much of Bevy's prelude as has no window in it.

@@ -60,6 +60,51 @@ fn a_mirror_that_is_added_later_is_filled_in_that_frame_even_while_paused() {
     assert_eq!((stats.maximum("core:weight"), stats.get("t:nonsense")), (None, None));
 }
 
+type Shown = (Health, Tags, Effects, Cooldowns, Telegraphs);
+
+#[test]
+fn an_observer_of_a_death_that_leaves_no_corpse_finds_the_mirrors_empty() {
+    let pack = Pack::new("u")
+        .with("pack.ron", r#"(id: "u", version: "0.1.0", format: 1, dependencies: ["t"])"#)
+        .with(
+            "data/archetypes/a.ron",
+            r#"(id: "u:wisp", extends: "t:hero", death: (corpse_lasts: 0))"#,
+        );
+    let mut game = Game::with(plugin().with_pack(pack));
+    let wisp = game.spawn("u:wisp", (Shown::default(), Stats::of(["core:health"]), ahead(0.0)));
+    game.combat(|combat| {
+        combat.apply_effect(None, wisp, "t:held").unwrap();
+        combat.activate(wisp, "t:warn", None).unwrap();
+    });
+    game.frames(1);
+    assert!(game.get::<Health>(wisp).is_alive() && game.get::<Tags>(wisp).has("t:state"));
+
+    #[derive(Resource)]
+    struct Seen(Shown, Option<f32>);
+    type Read<'a> = (&'a Health, &'a Tags, &'a Effects, &'a Cooldowns, &'a Telegraphs, &'a Stats);
+    game.app.add_observer(|died: On<ActorDied>, mirrors: Query<Read>, mut commands: Commands| {
+        let (health, tags, effects, cooldowns, telegraphs, stats) =
+            mirrors.get(died.entity).unwrap();
+        let shown = (*health, tags.clone(), effects.clone(), cooldowns.clone(), telegraphs.clone());
+        commands.insert_resource(Seen(shown, stats.get("core:health")));
+    });
+    game.combat(|combat| combat.hit(None, wisp, "t:cut", 500.0).unwrap());
+    game.frames(1);
+    assert!(!game.exists(wisp));
+    let Seen(shown, health) = game.world().resource();
+    assert_eq!((shown, *health), (&Shown::default(), None));
+}
+
+#[test]
+fn the_mirrors_of_an_entity_that_stops_being_an_actor_are_emptied() {
+    let mut game = Game::new();
+    let dummy = game.spawn("t:dummy", Health::default());
+    assert!(game.get::<Health>(dummy).is_alive());
+    game.world().entity_mut(dummy).remove::<Actor>();
+    game.frames(1);
+    assert_eq!(*game.get::<Health>(dummy), Health::default());
+}
+
 #[test]
 fn a_tag_counts_as_those_above_it_and_is_listed_once() {
     let mut game = Game::new();
