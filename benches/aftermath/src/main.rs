@@ -39,7 +39,6 @@ fn main() -> Result<(), Box<dyn Error>> {
             let start = Instant::now();
             town.advance(TURN_IN_DAYS * 24 * 60)?;
             town.take_events(&mut events);
-            events.clear();
             *spent += start.elapsed();
             if turn == turns / 2 {
                 *midyear_bytes = town.save().len();

@@ -67,6 +67,7 @@ impl Aftermath {
     ///
     /// # Errors
     /// If it is from other rules, or one of its names is taken.
+    #[doc(hidden)]
     pub fn found(&mut self, village: &VillageDef) -> Result<(), Refusal> {
         village.found(&mut self.sim())
     }
@@ -100,9 +101,10 @@ impl Aftermath {
         }
     }
 
-    /// Moves what has happened since the last call to the end of `events`.
+    /// Replaces what `events` holds with what has happened since the last call, in order.
     pub fn take_events(&mut self, events: &mut Vec<Event>) {
-        events.append(&mut self.events);
+        events.clear();
+        std::mem::swap(events, &mut self.events);
     }
 
     /// The rules that it runs.

@@ -19,6 +19,7 @@ use crate::{
 #[non_exhaustive]
 pub enum Deed {
     /// Harms the target. With no target it is a mishap of the doer's own.
+    #[non_exhaustive]
     Harm {
         /// How grave it is, from 0 to 1.
         #[schema(min = 0, max = 1)]
@@ -45,6 +46,7 @@ pub enum Deed {
     /// Disarms a trap here that the doer knows of.
     Disarm,
     /// Poisons food here. With a target, the servings are kept for them.
+    #[non_exhaustive]
     Poison {
         /// The poison, whose means has the use `Dose`.
         with: ItemId,
@@ -65,6 +67,7 @@ pub enum Deed {
     /// Eats one serving, of the doer's own or else of the place's.
     Eat(ItemId),
     /// Takes goods from the place to the doer's home.
+    #[non_exhaustive]
     Buy {
         /// What.
         item: ItemId,
@@ -75,6 +78,7 @@ pub enum Deed {
     /// Comes by one of an item.
     Gain(ItemId),
     /// Starts a course that is no harm, such as a cold, in the target or else in the doer.
+    #[non_exhaustive]
     Afflict {
         /// The course.
         course: CourseId,
@@ -85,6 +89,38 @@ pub enum Deed {
 }
 
 impl Deed {
+    /// A [`Deed::Harm`] that is meant, in the open, and of no kinds but those of `with`.
+    ///
+    /// Here and for the other deeds, a pattern reaches the fields that a constructor leaves out:
+    ///
+    /// ```
+    /// use scathe_aftermath::{Deed, Via};
+    ///
+    /// let mut ambush = Deed::harm(0.4, None);
+    /// if let Deed::Harm { via, .. } = &mut ambush {
+    ///     *via = Via::Stealth;
+    /// }
+    /// ```
+    pub fn harm(severity: f32, with: impl Into<Option<ItemId>>) -> Self {
+        let (with, kinds) = (with.into(), Vec::new());
+        Self::Harm { severity, kinds, with, intent: Intent::Meant, via: Via::Blow }
+    }
+
+    /// A [`Deed::Poison`] in the food of the place, which is kept for the target if there is one.
+    pub fn poison(with: ItemId, food: impl Into<Option<ItemId>>, servings: u16) -> Self {
+        Self::Poison { with, food: food.into(), servings, anybody: false, carried: false }
+    }
+
+    /// A [`Deed::Buy`].
+    pub fn buy(item: ItemId, count: u16) -> Self {
+        Self::Buy { item, count }
+    }
+
+    /// A [`Deed::Afflict`].
+    pub fn afflict(course: CourseId, severity: f32) -> Self {
+        Self::Afflict { course, severity }
+    }
+
     fn check(&mut self, node: &Node, cx: &mut Decoder<'_>) {
         match *self {
             Self::Poison { carried: true, food: None, .. } => {

@@ -85,11 +85,13 @@ impl PersonDef {
 
 impl VillageDef {
     /// The names of its people, in order.
+    #[doc(hidden)]
     pub fn people(&self) -> impl Iterator<Item = &str> {
         self.people.iter().map(|person| person.name.as_str())
     }
 
     /// The names of its places, in order.
+    #[doc(hidden)]
     pub fn places(&self) -> impl Iterator<Item = &str> {
         self.places.iter().map(|place| place.name.as_str())
     }

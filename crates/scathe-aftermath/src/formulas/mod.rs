@@ -30,6 +30,7 @@ impl Formula {
     }
 
     /// The people that it calls by name. Whoever reads it checks that they exist.
+    #[doc(hidden)]
     pub fn people(&self) -> impl Iterator<Item = &str> {
         self.program.queries().iter().flat_map(Query::people).filter_map(|who| match who {
             Who::Named(name) => Some(name.as_str()),
@@ -38,6 +39,7 @@ impl Formula {
     }
 
     /// The places that it calls by name.
+    #[doc(hidden)]
     pub fn places(&self) -> impl Iterator<Item = &str> {
         self.program.queries().iter().filter_map(|query| match query.place()? {
             Where::Named(name) => Some(name.as_str()),

@@ -64,6 +64,7 @@ pub(crate) const MAX_DIAL: u16 = 100;
 
 /// Where some dials are to stand, which content writes as `{Violence: 2, Lethality: 0.5}`.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct DialSettings(Map<Dial, UpTo<MAX_DIAL>>);
 
 impl DialSettings {

@@ -85,6 +85,7 @@ impl Schema for TimeOfDay {
 
 /// A length of game time, which content writes as `90`, `"90m"`, `"1.5h"` or `"3d"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
 pub struct Minutes(pub u32);
 
 impl Schema for Minutes {

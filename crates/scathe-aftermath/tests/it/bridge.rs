@@ -25,7 +25,16 @@ struct Both {
 
 impl Game {
     fn new() -> Self {
-        let rules = load([village_pack()]).unwrap();
+        Self::under(load([village_pack()]).unwrap())
+    }
+
+    /// With some of the bridge's settings changed.
+    fn tuned(bridge: &str) -> Self {
+        let patch = format!(r#"(id: "village:settings", bridge: ({bridge}))"#);
+        Self::under(load([village_pack().with("data/aftermath/test.update.ron", patch)]).unwrap())
+    }
+
+    fn under(rules: Rules) -> Self {
         let mut town = Aftermath::new(&rules, 1);
         let green = town.add_place(NewPlace::new("the green")).unwrap();
         Self { world: World::new(&rules, 1), arena: Arena::new(&rules), town, green, rules }
@@ -122,6 +131,24 @@ fn a_landed_hit_is_a_harm_that_only_those_in_sight_witness() {
 }
 
 #[test]
+fn severity_is_a_share_of_the_whole_that_the_settings_name() {
+    let mut game = Game::tuned("whole: 50");
+    let (you, victim) = (game.player(), game.meek("Victim", 1.0));
+    game.hit(you, victim, 20.0);
+    assert_eq!(game.harms()[0].severity, 0.4);
+}
+
+#[test]
+fn a_hit_is_seen_from_as_far_off_as_the_settings_say() {
+    for (sight, beliefs) in [("sight: 28", 0), ("sight: 32", 1)] {
+        let mut game = Game::tuned(sight);
+        let (you, victim, far) = (game.player(), game.meek("Victim", 1.0), game.meek("Far", 30.0));
+        game.hit(you, victim, 20.0);
+        assert_eq!(game.town.person(far.person).unwrap().beliefs().count(), beliefs, "{sight}");
+    }
+}
+
+#[test]
 fn a_hit_from_somebody_whom_nobody_can_see_is_left_to_suspicion() {
     let mut game = Game::new();
     let (you, victim) = (game.player(), game.meek("Victim", 50.0));
@@ -142,7 +169,7 @@ fn a_wound_slows_an_actor_for_as_long_as_its_phase_lasts_or_until_the_two_part()
     let (you, other) = (game.player(), game.meek("Other", 5.0));
     let course = game.rules.id("village:torn_ankle").unwrap();
     for (who, severity) in [(you, 0.35), (other, 0.7)] {
-        game.town.run(Doing::new(who.person, Deed::Afflict { course, severity })).unwrap();
+        game.town.run(Doing::new(who.person, Deed::afflict(course, severity))).unwrap();
     }
     game.tick(3);
     assert_eq!([you, other].map(|it| (game.speed(it) * 100.0).round()), [240.0, 80.0]);
@@ -282,7 +309,7 @@ fn saving_both_midway_leaves_nothing_stale_or_doubled() {
         let mut game = Game::new();
         let (you, _) = (game.player(), game.snare());
         let course = game.rules.id("village:torn_ankle").unwrap();
-        game.town.run(Doing::new(you.person, Deed::Afflict { course, severity: 0.3 })).unwrap();
+        game.town.run(Doing::new(you.person, Deed::afflict(course, 0.3))).unwrap();
         game.set_near(true);
         game.tick(2);
         if stops {

@@ -153,7 +153,7 @@ fn poisoned_goods_go_home_with_the_buyer_and_sicken_the_household() {
     let child =
         town.it.add_person(NewPerson::new("C").living_at(town.of(buyer).home().unwrap())).unwrap();
     town.run(Doing::new(poisoner, town.bane(10)).seen_by([]));
-    town.run(Doing::new(buyer, Deed::Buy { item: town.id("t:stew"), count: 2 }));
+    town.run(Doing::new(buyer, Deed::buy(town.id("t:stew"), 2)));
     town.eat(child).unwrap();
     assert_eq!(town.phase(child), Some(("hidden", 30)));
     // The other serving has lost its strength by the time that it is eaten.
@@ -168,12 +168,12 @@ fn poison_goes_in_a_pot_or_in_what_somebody_carries() {
     let (with, stew) = (town.id("t:bane"), town.id("t:stew"));
     let [poisoner, first, second] = town.cast(["P", "1", "2"]);
     let pedlar = town.admit(NewPerson::new("Pedlar").carrying(stew, 1));
-    let poison = |food: Option<_>| Deed::Poison {
-        with,
-        food,
-        servings: 1,
-        anybody: true,
-        carried: food.is_some(),
+    let poison = |food: Option<_>| {
+        let mut deed = Deed::poison(with, food, 1);
+        if let Deed::Poison { anybody, carried, .. } = &mut deed {
+            (*anybody, *carried) = (true, food.is_some());
+        }
+        deed
     };
     town.run(Doing::new(poisoner, poison(None)).seen_by([]));
     town.run(Doing::new(poisoner, poison(Some(stew))).to(pedlar).seen_by([]));

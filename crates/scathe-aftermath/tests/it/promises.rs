@@ -31,23 +31,19 @@ fn wild_command(it: &Aftermath, rng: &mut fastrand::Rng) -> Command {
     let number = rng.choice([0.0, 0.1, 0.3, 0.6, 1.0, -0.5, 7.0, f32::NAN]).unwrap();
     let (item, food) = (any(rules, rng), rules.id("village:stew").unwrap());
     let with = rules.id("village:nightshade").unwrap();
+    let mut harm = Deed::harm(number, item);
+    if let Deed::Harm { via, .. } = &mut harm {
+        *via = Via::Stealth;
+    }
+    let mut poison = Deed::poison(with, rng.bool().then_some(food), rng.u16(..5));
+    if let Deed::Poison { anybody, carried, .. } = &mut poison {
+        (*anybody, *carried) = (rng.bool(), rng.bool());
+    }
     let deeds = [
-        Deed::Harm {
-            severity: number,
-            kinds: Vec::new(),
-            with: Some(item),
-            intent: Intent::Meant,
-            via: Via::Stealth,
-        },
-        Deed::Poison {
-            with,
-            food: rng.bool().then_some(food),
-            servings: rng.u16(..5),
-            anybody: rng.bool(),
-            carried: rng.bool(),
-        },
-        Deed::Afflict { course: any(rules, rng), severity: number },
-        Deed::Buy { item: food, count: rng.u16(..4) },
+        harm,
+        poison,
+        Deed::afflict(any(rules, rng), number),
+        Deed::buy(food, rng.u16(..4)),
         Deed::Set(any(rules, rng)),
         Deed::Eat(food),
         Deed::Fight,
@@ -226,4 +222,15 @@ fn ids_from_elsewhere_are_refused() {
     assert_eq!(town.it.evaluate(&formula, Some(ada), None), Err(Refusal::ForeignId));
     assert_eq!(town.it.advance(u32::MAX), Err(Refusal::BadNumber));
     assert_eq!(town.it.add_person(NewPerson::new("Ada")), Err(Refusal::Taken));
+}
+
+#[test]
+fn taking_events_replaces_what_the_list_held_as_it_does_for_a_world() {
+    let mut town = crate::town::Town::new(&crate::town::rules(&[]), 1);
+    let [doer, victim] = town.cast(["A", "B"]);
+    town.strike(doer, victim, 0.2);
+    let mut events = town.events();
+    assert!(!events.is_empty());
+    town.it.take_events(&mut events);
+    assert_eq!(events, []);
 }

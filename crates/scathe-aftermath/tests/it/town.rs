@@ -117,13 +117,12 @@ impl Town {
     }
 
     pub(crate) fn afflict(&mut self, who: PersonId, course: &str, severity: f32) {
-        self.run(Doing::new(who, Deed::Afflict { course: self.id(course), severity }));
+        self.run(Doing::new(who, Deed::afflict(self.id(course), severity)));
     }
 
     /// Poison for `servings` of the stew.
     pub(crate) fn bane(&self, servings: u16) -> Deed {
-        let (with, food) = (self.id("t:bane"), Some(self.id("t:stew")));
-        Deed::Poison { with, food, servings, anybody: false, carried: false }
+        Deed::poison(self.id("t:bane"), Some(self.id("t:stew")), servings)
     }
 
     pub(crate) fn eat(&mut self, who: PersonId) -> Result<Outcome, Refusal> {
