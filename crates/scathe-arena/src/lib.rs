@@ -43,6 +43,6 @@ mod walls;
 
 pub use arena::{Arena, EXTENT, TOP_SPEED};
 pub use error::ArenaError;
-pub use rigs::{RigDef, RigId, extend};
+pub use rigs::extend;
 pub use snapshot::ArenaSnapshot;
 pub use walls::WallId;

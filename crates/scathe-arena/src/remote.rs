@@ -11,6 +11,7 @@ use crate::{Arena, ArenaError, TOP_SPEED};
 
 impl Arena {
     /// Appends all that another arena needs to move a body as this one will, if the actor has one.
+    #[doc(hidden)]
     pub fn export_body(&self, actor: ActorId, bytes: &mut Vec<u8>) {
         if let Some((body, _)) = self.body(actor) {
             // Who pushed it matters only to whoever deals damage, and may be a secret.
@@ -24,6 +25,7 @@ impl Arena {
     ///
     /// # Errors
     /// If the bytes are not a body that [`Arena::add_body`] would give this actor.
+    #[doc(hidden)]
     pub fn import_body(
         &mut self,
         world: &World,
@@ -48,6 +50,7 @@ impl Arena {
     ///
     /// # Errors
     /// As [`Arena::add_body`].
+    #[doc(hidden)]
     pub fn show_body(
         &mut self,
         world: &World,
@@ -59,6 +62,7 @@ impl Arena {
     }
 
     /// Appends all the walls.
+    #[doc(hidden)]
     pub fn export_walls(&self, bytes: &mut Vec<u8>) {
         append(&self.state.walls, bytes);
     }
@@ -67,6 +71,7 @@ impl Arena {
     ///
     /// # Errors
     /// If the bytes are not walls.
+    #[doc(hidden)]
     pub fn import_walls(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
         let mut walls: Walls = postcard::from_bytes(bytes).map_err(|_| LoadError::Damaged)?;
         let is_sound = walls.slots().filter_map(|slot| walls.at(slot)).all(|wall| {

@@ -23,6 +23,7 @@
 //! ```
 
 mod batch;
+mod check;
 mod journal;
 mod report;
 mod run;
@@ -30,8 +31,17 @@ mod scenario;
 pub mod village;
 mod watch;
 
-pub use batch::{Draft, MAX_RUNS, MAX_VARIANTS, Shard, Slice, Study, StudyError, Tallies, Trial};
-pub use journal::{Happening, Line, Wording};
+pub use batch::{Study, StudyError, Tallies, Trial};
+pub use check::check;
+pub use journal::{Happening, Line};
 pub use report::Report;
-pub use run::{Director, MAX_HAPPENINGS, Narration, Options, Run};
-pub use scenario::{MAX_NAMES, MAX_RELOADS, MAX_STEPS, MAX_TICKS, Scenario};
+pub use run::{Options, Run};
+pub use scenario::Scenario;
+
+// What only the `scathe` command and the JavaScript package need. Any release may change it.
+#[doc(hidden)]
+pub use {
+    batch::{Draft, MAX_RUNS, MAX_VARIANTS, Shard, Slice},
+    journal::Wording,
+    run::{Director, Narration},
+};

@@ -13,6 +13,7 @@ const ROAM: f32 = 20.0;
 ///
 /// It circles the nearest enemy, and two or three times a second presses something that can start.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Bot {
     chance: fastrand::Rng,
     home: Option<Vec3>,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use scathe_core::math::max;
 use scathe_core::{ArchetypeId, TagId, Vec3};
-use scathe_data::{Code, Decoder, Diagnostic, Id, Map, Node, Record, Schema};
+use scathe_data::{Code, Decoder, Diagnostic, Map, Node, Record, Schema};
 
 use super::TimelineDef;
 use crate::geometry::Capsule;
@@ -19,7 +19,7 @@ const HEAD: f32 = 0.1;
 /// A kind of body. Points are in metres from its feet: x to one side, y up and z ahead.
 #[derive(Clone, Debug, Schema)]
 #[schema(check = Self::check)]
-pub struct RigDef {
+pub(crate) struct RigDef {
     /// The archetypes that have it. Each can have one rig.
     pub(crate) archetypes: Vec<ArchetypeId>,
     /// The radius of its upright capsule.
@@ -50,9 +50,6 @@ pub struct RigDef {
     #[schema(skip)]
     pub(crate) girth: f32,
 }
-
-/// A rig's id.
-pub type RigId = Id<RigDef>;
 
 impl Record for RigDef {
     const REGISTRY: &'static str = "rigs";

@@ -3,8 +3,7 @@
 mod def;
 mod timeline;
 
-pub(crate) use def::RegionDef;
-pub use def::{RigDef, RigId};
+pub(crate) use def::{RegionDef, RigDef};
 pub(crate) use timeline::{BladeDef, Span, TimelineDef};
 
 use scathe_core::{ArchetypeId, Extensions, Rules};

@@ -126,7 +126,7 @@ impl Study {
     /// A scenario for each of the values that were written at `path`.
     ///
     /// # Errors
-    /// If there are fewer than two values, or more than [`MAX_VARIANTS`].
+    /// If there are fewer than two values, or more than 256.
     pub fn sweep(path: &str, values: Vec<(String, Trial)>) -> Result<Self, StudyError> {
         if !(2..=MAX_VARIANTS).contains(&values.len()) {
             return Err(StudyError::new(format!("a sweep takes 2 to {MAX_VARIANTS} values")));
@@ -171,6 +171,7 @@ impl Study {
 
     /// With a note in the report of each way in which the content differs from its files.
     #[must_use]
+    #[doc(hidden)]
     pub fn edited(mut self, edits: impl IntoIterator<Item = String>) -> Self {
         self.plan.edits.extend(edits);
         self
@@ -223,6 +224,7 @@ impl Study {
     }
 
     /// The runs of one slice, to be merged with the others' somewhere else.
+    #[doc(hidden)]
     pub fn shard(&self, slice: Slice, tallies: Tallies) -> Shard {
         Shard::new(slice, self.illustrated(), tallies)
     }

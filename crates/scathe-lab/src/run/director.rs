@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use scathe_arena::{Arena, ArenaError};
-use scathe_core::{ActorId, Cause, Event, EventKind, HitTrace, Rules, Tick, Verdict, Why, World};
+use scathe_core::{
+    ActorId, Cause, Event, EventKind, Formula, HitTrace, Rules, Tick, Verdict, Why, World,
+};
 use scathe_data::Diagnostics;
 
 use super::fighters::{Fighters, Pace};
@@ -14,13 +16,14 @@ use crate::{Line, Scenario, Wording};
 
 /// What a run does beside stepping: it moves the fighters, and words the log.
 ///
-/// It keeps no content id but those of telegraphs, so it outlasts a reload of the rules.
+/// It outlasts a reload of the rules, after which each fighter keeps the speed that it last had.
 #[derive(Debug)]
 pub struct Director {
     cast: Cast,
     fighters: Fighters,
-    /// As the scenario's formulas had them at tick 0.
+    /// As in the last tick. One that the script steers has `None`.
     paces: BTreeMap<ActorId, Option<Pace>>,
+    speeds: Vec<(ActorId, Formula)>,
 }
 
 /// One line of a live log.
@@ -38,13 +41,17 @@ impl Scenario {
     ///
     /// # Errors
     /// If a step before then fails.
+    #[doc(hidden)]
     pub fn stage(&self, seed: Option<u64>) -> Result<(World, Arena, Director), Diagnostics> {
         let run = self.run_with(Options::new().seed(seed).until(Tick(0)));
         if !run.passed() {
             return Err(run.diagnostics());
         }
         let paces = run.gaits.keys().map(|&actor| (actor, run.pace(actor))).collect();
-        Ok((run.world, run.arena, Director { cast: run.cast, fighters: run.fighters, paces }))
+        let speeds = run.gaits.iter().filter_map(|(&it, &gait)| Some((it, gait?.speed?.clone())));
+        let director =
+            Director { speeds: speeds.collect(), paces, cast: run.cast, fighters: run.fighters };
+        Ok((run.world, run.arena, director))
     }
 }
 
@@ -54,6 +61,14 @@ impl Director {
     /// # Errors
     /// If the scenario makes one faster than the arena allows.
     pub fn steer(&mut self, world: &World, arena: &mut Arena) -> Result<(), ArenaError> {
+        for (actor, formula) in &self.speeds {
+            // A world that has been reloaded refuses the formula.
+            if let Ok(speed) = world.evaluate(formula, self.cast.subjects(), arena)
+                && let Some(Some(pace)) = self.paces.get_mut(actor)
+            {
+                pace.speed = speed;
+            }
+        }
         let pace = |actor| self.paces.get(&actor).copied().unwrap_or(Some(Pace::default()));
         self.fighters.plan(world, arena, pace).iter().try_for_each(|it| it.carry_out(arena))
     }

@@ -58,7 +58,7 @@ impl Body {
 /// How a fighter moves now.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pace {
-    speed: f32,
+    pub speed: f32,
     range: Option<Range>,
 }
 

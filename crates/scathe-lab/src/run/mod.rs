@@ -8,6 +8,7 @@ mod fighters;
 mod hud;
 mod keeping;
 mod matching;
+mod options;
 mod recording;
 mod resolving;
 mod script;
@@ -25,6 +26,7 @@ pub(crate) use cast::Cast;
 pub use director::{Director, Narration};
 use fighters::Fighters;
 use keeping::{Keeping, Stage};
+pub use options::Options;
 
 use crate::journal::{self, Entry};
 use crate::scenario::Gait;
@@ -32,53 +34,7 @@ use crate::watch::Watcher;
 use crate::{Happening, Line, Scenario, Wording};
 
 /// The most happenings and attempts that a run keeps. One that has more is stopped.
-pub const MAX_HAPPENINGS: usize = 1_000_000;
-
-/// How to play a scenario.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    pub(crate) seed: Option<u64>,
-    until: Option<Tick>,
-    hashes: bool,
-    keeping: Keeping,
-}
-
-impl Options {
-    /// To its end, with its own seed.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// With this seed in place of the scenario's.
-    #[must_use]
-    pub fn seed(self, seed: impl Into<Option<u64>>) -> Self {
-        Self { seed: seed.into(), ..self }
-    }
-
-    /// Only until time would pass this tick. The steps of the tick itself are run.
-    #[must_use]
-    pub fn until(self, tick: impl Into<Option<Tick>>) -> Self {
-        Self { until: tick.into(), ..self }
-    }
-
-    /// Whether to keep [`Run::tick_hashes`].
-    #[must_use]
-    pub fn hashes(self, hashes: bool) -> Self {
-        Self { hashes, ..self }
-    }
-
-    /// Recording it for [`Run::take_replay`], in place of checking sync.
-    #[must_use]
-    pub fn record(self) -> Self {
-        Self { keeping: Keeping::Replay, ..self }
-    }
-
-    /// Failing unless every tick comes out the same after a rewind and after a save, in place of recording it.
-    #[must_use]
-    pub fn sync(self) -> Self {
-        Self { keeping: Keeping::Sync, ..self }
-    }
-}
+const MAX_HAPPENINGS: usize = 1_000_000;
 
 /// A scenario that has been played: where it ended, what happened, and what failed.
 pub struct Run<'s> {
@@ -258,6 +214,7 @@ impl<'s> Run<'s> {
     }
 
     /// The words that the log uses.
+    #[doc(hidden)]
     pub fn wording(&self) -> Wording<'_> {
         Wording { rules: self.rules(), cast: &self.cast }
     }

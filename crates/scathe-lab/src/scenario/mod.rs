@@ -31,16 +31,16 @@ use crate::watch::families;
 use crate::{Options, Run};
 
 /// The most ticks that a scenario may wait for, with every timeout counted in full.
-pub const MAX_TICKS: u64 = 1_000_000;
+const MAX_TICKS: u64 = 1_000_000;
 
 /// The most steps that a scenario may run, with every repeat counted.
-pub const MAX_STEPS: u64 = 1_000_000;
+const MAX_STEPS: u64 = 1_000_000;
 
 /// The most names that a scenario may give to actors, to walls, or to grants.
-pub const MAX_NAMES: usize = 4096;
+const MAX_NAMES: usize = 4096;
 
 /// The most times that a scenario may reload its rules.
-pub const MAX_RELOADS: usize = 16;
+const MAX_RELOADS: usize = 16;
 
 /// A checked scenario, with the rules that it runs under.
 #[derive(Debug)]
@@ -127,7 +127,7 @@ impl Scenario {
     }
 
     /// Every fault in some packs and in scenarios for them, even if the packs do not load.
-    pub fn faults<'a>(
+    pub(crate) fn faults<'a>(
         packs: impl IntoIterator<Item = Pack>,
         extensions: &Extensions,
         sources: impl IntoIterator<Item = &'a Source>,
@@ -145,6 +145,7 @@ impl Scenario {
     }
 
     /// What may be written in one, for tools that document or complete content.
+    #[doc(hidden)]
     pub fn shape() -> scathe_data::Shape {
         ScenarioDef::shape()
     }

@@ -67,20 +67,21 @@ impl VillageScenario {
         Ok(Self { rules: rules.clone(), def: rules.decode(&node, &[])?, span: node.span })
     }
 
-    /// The faults in some packs and in the village scenarios among `sources`, even if the packs do not load.
-    pub fn faults<'a>(
+    /// Every fault in some packs and in village scenarios for them, even if the packs do not load.
+    pub(crate) fn faults<'a>(
         packs: impl IntoIterator<Item = scathe_core::Pack>,
         extensions: &scathe_core::Extensions,
         sources: impl IntoIterator<Item = &'a Source>,
     ) -> Diagnostics {
-        let own = sources.into_iter().filter(|source| Self::is_in(source));
-        let nodes: Vec<_> = own.filter_map(|source| scathe_data::parse(source).ok()?).collect();
+        let nodes: Vec<_> =
+            sources.into_iter().filter_map(|source| scathe_data::parse(source).ok()?).collect();
         let values = nodes.iter().map(|node| (node, &[][..]));
         Rules::from_packs_checking::<ScenarioDef>(packs, extensions, values)
             .map_or_else(|faults| faults, |rules| rules.warnings().clone())
     }
 
     /// What may be written in one, for tools that document or complete content.
+    #[doc(hidden)]
     pub fn shape() -> scathe_data::Shape {
         <ScenarioDef as scathe_data::Schema>::shape()
     }

@@ -162,6 +162,8 @@ impl<'a> Narrator<'a> {
             .map(|it| format!(" with {}", with_article(&words.item(it))))
             .unwrap_or_default();
         let (doer, whom, force) = (words.person(by), words.person(victim), force(harm.severity));
+        let from_afar = words.ranged_verb(harm);
+        let struck = from_afar.unwrap_or("struck");
         Some(match (hazard, harm.via, harm.intent) {
             (Some(kind @ HazardKind::Trap(_)), ..) => {
                 Sentence::of(victim, format!("walked into {doer}'s {}.", words.hazard(kind)))
@@ -187,7 +189,7 @@ impl<'a> Narrator<'a> {
                 Sentence::whole(format!("{doer} had {}.", words.deed(harm)))
             }
             (_, Via::Stealth, _) => {
-                Sentence::of(by, format!("struck {whom} from behind{with}, unseen."))
+                Sentence::of(by, format!("{struck} {whom} from behind{with}, unseen."))
             }
             (_, _, Intent::Careless) => {
                 Sentence::of(by, format!("hurt {whom} through carelessness.")).story_if(!is_told)
@@ -196,8 +198,9 @@ impl<'a> Narrator<'a> {
                 Sentence::of(by, format!("hurt {whom} by accident.")).story_if(!is_told)
             }
             (_, _, Intent::Defence) => {
-                Sentence::whole(format!("{doer} struck {whom}{with}, in defence."))
+                Sentence::whole(format!("{doer} {struck} {whom}{with}, in defence."))
             }
+            _ if from_afar.is_some() => Sentence::whole(format!("{doer} {struck} {whom}{with}.")),
             _ => Sentence::whole(format!("{doer} struck {whom} {force} blow{with}.")),
         })
     }

@@ -3,7 +3,7 @@
 use scathe_aftermath::{
     Aftermath, CourseId, CrimeId, Evidence, Harm, HazardKind, Intent, PersonId, PlaceId, Via,
 };
-use scathe_core::ItemId;
+use scathe_core::{ItemId, MeansUse};
 
 #[derive(Clone, Copy)]
 pub(super) struct Words<'a>(pub &'a Aftermath);
@@ -54,6 +54,16 @@ impl<'a> Words<'a> {
             (_, Intent::Meant) => format!("attacked {victim}"),
             (_, Intent::Defence) => format!("fought off {victim}"),
             _ => format!("hurt {victim}"),
+        }
+    }
+
+    /// How the doer of a harm reached its victim, unless that was with a blow: `shot`.
+    pub(super) fn ranged_verb(self, harm: &Harm) -> Option<&'static str> {
+        match self.0.rules().get(harm.means?)?.usage() {
+            MeansUse::Throw => Some("pelted"),
+            MeansUse::Shoot => Some("shot"),
+            MeansUse::Cast => Some("cast a spell on"),
+            _ => None,
         }
     }
 

@@ -1,6 +1,9 @@
 //! The footwork of actors with tactics.
 
-use crate::yard::{cast, passes};
+use scathe_arena::Arena;
+use scathe_core::{Hit, World};
+
+use crate::yard::{cast, load, pack, passes};
 
 /// The fighter `f`, with `fields`, and its enemy `e` at the origin.
 fn facing_off(fields: &str, script: &str) {
@@ -74,4 +77,25 @@ fn a_directed_stage_goes_as_the_scenario_does() {
     assert_eq!((world.hash(), arena.hash()), (run.world().hash(), run.arena().hash()));
     assert_eq!(hits, run.log().filter(|line| line.text.contains(" hits ")).collect::<Vec<_>>());
     assert_eq!(hits.len(), 1);
+}
+
+#[test]
+fn a_directed_fighter_follows_its_formula_of_speed_until_a_reload() {
+    let actors = r#"(name: "e", archetype: "t:plain"),
+        (name: "f", archetype: "t:fighter", at: (0, 0, 20), speed: "q.stat('f', 'core:health') / 25")"#;
+    let scenario = cast(actors, "Wait(1)");
+    let fighter = scenario.run().actor("f").unwrap();
+    let (mut world, mut arena, mut director) = scenario.stage(None).unwrap();
+    let mut speed_after_a_cut = |world: &mut World, arena: &mut Arena| {
+        world.hit(Hit::new(fighter, world.rules().id("t:cut").unwrap(), 25.0), arena).unwrap();
+        director.steer(world, arena).unwrap();
+        arena.step(world);
+        arena.velocity(fighter).unwrap().length().round()
+    };
+    assert_eq!([(); 2].map(|()| speed_after_a_cut(&mut world, &mut arena)), [3.0, 2.0]);
+
+    let edited = load(pack().with("data/tags/more.ron", r#"(id: "t:dry")"#));
+    arena.reload(&edited);
+    world.reload(&edited, &arena).unwrap();
+    assert_eq!(speed_after_a_cut(&mut world, &mut arena), 2.0);
 }

@@ -1,7 +1,6 @@
 //! Faults in scenarios are found at load.
 
 use scathe_core::data::Code;
-use scathe_lab::MAX_NAMES;
 
 use crate::yard::{brief, read};
 
@@ -66,7 +65,7 @@ fn a_script_past_a_limit_is_refused_at_load() {
         r#"WaitUntil(false, "100000s")"#,
         "Repeat(4000000000, [])",
         "Repeat(4000000000, [Repeat(4000000000, [Repeat(4000000000, [Wait(9)])])])",
-        &(0..=MAX_NAMES).map(|n| format!(r#"Name("n{n}"),"#)).collect::<String>(),
+        &(0..=4096).map(|n| format!(r#"Name("n{n}"),"#)).collect::<String>(),
     ] {
         assert_eq!(code(script), Some(Code::Limit));
     }

@@ -145,3 +145,51 @@ fn each_kind_of_expectation_can_fail_and_a_refusal_is_only_told() {
         "(Line 4 was refused: somebody is dead.)"
     );
 }
+
+/// The whole chronicle of a script for Ada, Bert and the watch, under a few named things.
+fn told_at_the_inn(script: &str) -> String {
+    let items = r#"[
+        (id: "t:club", means: (use: Strike)), (id: "t:stone", means: (use: Throw)),
+        (id: "t:sling", means: (use: Shoot)), (id: "t:wand", means: (use: Cast)),
+        (id: "t:wire", means: (use: Set((shape: Circle(1), bites: OnEnter(once: true), hit: ())))),
+    ]"#;
+    let pack = Pack::new("t")
+        .with("pack.ron", r#"(id: "t", version: "0.1.0", format: 1)"#)
+        .with("data/items/all.ron", items)
+        .with("data/traps/all.ron", r#"[(id: "t:a", item: "t:wire", name: "springe"), (id: "t:trip_wire", item: "t:wire")]"#)
+        .with("data/crimes/all.ron", r#"(id: "t:b", name: "a breach of the peace", from: (intents: [Meant]))"#);
+    let rules = Rules::from_packs_with([pack], &scathe_aftermath::extend(Extensions::new()));
+    let text = format!(
+        r#"(village: (places: ["the inn"], people: [(name: "Ada", home: "the inn"),
+            (name: "Bert", home: "the inn"), (name: "Cole", home: "the inn", watch: true)]), script: [{script}])"#
+    );
+    let run = VillageScenario::read(&rules.unwrap(), &Source::new("inn.ron", &text)).unwrap().run();
+    assert!(run.passed(), "{}", run.diagnostics());
+    run.chronicle(Detail::All).into_iter().map(|passage| passage.text + " ").collect()
+}
+
+#[test]
+fn a_chronicle_calls_crimes_and_traps_by_their_names_or_else_their_keys() {
+    let told = told_at_the_inn(
+        r#"SetGoods("Ada", "t:wire", 2), Do("Ada", Harm(0.3), "Bert"),
+        Do("Ada", Set("t:a")), Do("Ada", Set("t:trip_wire"))"#,
+    );
+    for words in ["a breach of the peace", "set a springe", "set a trip wire"] {
+        assert!(told.contains(words), "{words}: {told}");
+    }
+}
+
+#[test]
+fn a_chronicle_tells_how_a_means_was_used() {
+    for (item, words) in [
+        ("club", "Ada struck Bert"),
+        ("stone", "Ada pelted Bert with a stone."),
+        ("sling", "Ada shot Bert with a sling."),
+        ("wand", "Ada cast a spell on Bert with a wand."),
+    ] {
+        let told = told_at_the_inn(&format!(
+            r#"SetGoods("Ada", "t:{item}", 1), Do("Ada", Harm(severity: 0.3, with: "t:{item}"), "Bert")"#
+        ));
+        assert!(told.contains(words), "{told}");
+    }
+}

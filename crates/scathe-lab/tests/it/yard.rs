@@ -4,8 +4,8 @@ use scathe_core::data::Source;
 use scathe_core::{Diagnostics, Extensions, Pack, Rules};
 use scathe_lab::Scenario;
 
-pub(crate) fn rules() -> Rules {
-    let pack = Pack::new("yard")
+pub(crate) fn pack() -> Pack {
+    Pack::new("yard")
         .with("pack.ron", r#"(id: "t", version: "0.1.0", format: 1)"#)
         .with("data/damage_types/all.ron", r#"(id: "t:cut")"#)
         .with("data/tags/all.ron", r#"(id: "t:wet")"#)
@@ -51,7 +51,14 @@ pub(crate) fn rules() -> Rules {
                 (id: "t:looping", procs: ["t:loop"]),
                 (id: "t:fighter", faction: "t:red", abilities: ["t:idle"], tactics: [(ability: "t:idle", when: false)]),
             ]"#,
-        );
+        )
+}
+
+pub(crate) fn rules() -> Rules {
+    load(pack())
+}
+
+pub(crate) fn load(pack: Pack) -> Rules {
     Rules::from_packs_with([pack], &scathe_arena::extend(Extensions::new())).unwrap()
 }
 
