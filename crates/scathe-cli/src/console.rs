@@ -9,6 +9,7 @@ use serde::Serialize;
 
 /// How the command ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Status {
     /// Exit code 0.
     Success = 0,

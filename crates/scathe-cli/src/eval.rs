@@ -6,7 +6,8 @@ use scathe::{Extensions, Rules, World};
 use serde::Serialize;
 
 use crate::console::{Console, Outcome, Status};
-use crate::load::{self, Moment};
+use crate::load;
+use crate::playing::Moment;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

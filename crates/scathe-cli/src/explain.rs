@@ -4,8 +4,8 @@ use scathe::lab::{Run, Wording};
 use scathe::*;
 
 use crate::console::{Console, Failure, Outcome, Status};
-use crate::load::{self, Playing};
 use crate::named;
+use crate::playing::{self, Playing};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -24,7 +24,7 @@ pub(crate) fn run(
 ) -> Outcome {
     let scenario = arguments.playing.read(extensions, console)?;
     let run = arguments.playing.moment.reach(&scenario, console)?;
-    let actor = load::actor(&run, &arguments.actor)?;
+    let actor = playing::actor(&run, &arguments.actor)?;
     match &arguments.stat {
         Some(stat) => explain_stat(&run, actor, stat, console)?,
         None => explain_hits(&run, actor, console)?,

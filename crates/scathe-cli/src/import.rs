@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use scathe_import::{Existing, WriteError};
-
 use crate::console::{Console, Failure, Outcome, Status, counted};
+use crate::files;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -34,11 +33,11 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console<'_>) -> Outcome {
         return Err(Failure::Misuse(message));
     }
     let import = scathe_import::minecraft(data_dir)?;
-    let existing = if *force { Existing::Overwrite } else { Existing::Refuse };
-    import.write(out, existing).map_err(|error| match error {
-        WriteError::NotEmpty(_) => Failure::Misuse(format!("{error}; use --force to write there")),
-        _ => Failure::Misuse(error.to_string()),
-    })?;
+    if !force && !files::is_vacant(out)? {
+        let message = format!("{} is not empty; use --force to write there", out.display());
+        return Err(Failure::Misuse(message));
+    }
+    files::save_all(out, import.files())?;
 
     console.report(import.warnings());
     console.line(format_args!(

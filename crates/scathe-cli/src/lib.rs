@@ -20,6 +20,7 @@ mod migrate;
 mod named;
 mod network;
 mod new;
+mod playing;
 mod replay;
 mod run;
 mod study;
@@ -106,10 +107,11 @@ pub fn main(extensions: Extensions) -> ExitCode {
 /// Results go to `out`, and diagnostics to `err`.
 pub fn run(
     extensions: Extensions,
-    arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
     out: &mut dyn Write,
     err: &mut dyn Write,
 ) -> Status {
+    let arguments = arguments.into_iter().map(Into::<OsString>::into);
     let Arguments { command, format } = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
         Err(error) => return Console::new(Format::Text, out, err).finish_parsing(&error),

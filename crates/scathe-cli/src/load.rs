@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use scathe::data::{Code, Source, Span, hint};
+use scathe::data::{Code, Source, Span};
 use scathe::lab::village::VillageScenario;
-use scathe::lab::{Options, Run, Scenario, Trial};
-use scathe::{ActorId, Diagnostic, Diagnostics, Extensions, Pack, Rules, Tick};
+use scathe::lab::{Options, Scenario, Trial};
+use scathe::{Diagnostic, Diagnostics, Extensions, Pack, Rules};
 
 use crate::console::{Console, Failure};
-use crate::study::Edits;
+use crate::files;
 
 /// Refuses a path that is not a folder.
 pub(crate) fn require_folder(path: &Path) -> Result<(), Failure> {
@@ -16,7 +16,7 @@ pub(crate) fn require_folder(path: &Path) -> Result<(), Failure> {
     match path.metadata() {
         Ok(found) if found.is_dir() => Ok(()),
         Ok(_) => Err(Failure::Misuse(format!("`{shown}` is a file; give the pack's folder"))),
-        Err(error) => Err(Failure::Misuse(format!("cannot open `{shown}`: {error}"))),
+        Err(error) => Err(files::unreadable(path, &error)),
     }
 }
 
@@ -107,91 +107,9 @@ pub(crate) fn checked(folder: &Path, extensions: &Extensions) -> Checked {
     };
     let faults = match &rules {
         Ok(rules) => rules.warnings().clone(),
-        Err(_) => {
-            let (villages, fights): (Vec<_>, Vec<_>) =
-                sources.iter().flatten().partition(|source| VillageScenario::is_in(source));
-            let more = VillageScenario::faults(packs.clone(), extensions, villages);
-            Scenario::faults(packs, extensions, fights).into_iter().chain(more).collect()
-        }
+        Err(_) => scathe::lab::check(&packs, extensions, sources.iter().flatten()),
     };
     Checked { faults, scenarios: sources.iter().map(read).collect() }
-}
-
-/// Which scenario to play, and how.
-#[derive(clap::Args)]
-pub(crate) struct Playing {
-    /// The scenario's file. Its pack is the nearest folder above it that has a pack.ron
-    scenario: PathBuf,
-    #[command(flatten)]
-    edits: Edits,
-    #[command(flatten)]
-    pub moment: Moment,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Moment {
-    /// Play with this seed in place of the scenario's
-    #[arg(long, value_name = "N", requires = "scenario")]
-    pub seed: Option<u64>,
-    /// Stop once the steps of this tick, or in a village this minute, have run [default: the end]
-    #[arg(long, value_name = "N", requires = "scenario")]
-    pub tick: Option<u64>,
-}
-
-impl Playing {
-    /// The folder of the scenario's pack.
-    pub(crate) fn pack(&self) -> Result<PathBuf, Failure> {
-        source(&self.scenario).map(|(_, folder)| folder)
-    }
-
-    /// The scenario, if it is a village's.
-    pub(crate) fn read_village(
-        &self,
-        extensions: &Extensions,
-        console: &mut Console<'_>,
-    ) -> Result<Option<VillageScenario>, Failure> {
-        if !VillageScenario::is_in(&source(&self.scenario)?.0) {
-            return Ok(None);
-        }
-        Ok(match self.edits.scenario(&self.scenario, extensions, console)? {
-            AnyScenario::Village(village) => Some(*village),
-            AnyScenario::Fight(_) => None,
-        })
-    }
-
-    pub(crate) fn read(
-        &self,
-        extensions: &Extensions,
-        console: &mut Console<'_>,
-    ) -> Result<Scenario, Failure> {
-        self.edits.scenario(&self.scenario, extensions, console)?.fight()
-    }
-}
-
-impl Moment {
-    pub(crate) fn options(&self) -> Options {
-        Options::new().seed(self.seed).until(self.tick.map(Tick))
-    }
-
-    pub(crate) fn play<'s>(&self, scenario: &'s Scenario) -> Run<'s> {
-        scenario.run_with(self.options())
-    }
-
-    /// Plays a scenario in order to look into it, which failed expectations do not prevent.
-    pub(crate) fn reach<'s>(
-        &self,
-        scenario: &'s Scenario,
-        console: &mut Console<'_>,
-    ) -> Result<Run<'s>, Failure> {
-        let run = self.play(scenario);
-        console.report(&run.diagnostics());
-        match (self.tick, run.world().tick().0) {
-            (Some(tick), end) if tick > end => {
-                Err(Failure::Misuse(format!("the scenario ends at tick {end}, before tick {tick}")))
-            }
-            _ => Ok(run),
-        }
-    }
 }
 
 pub(crate) fn scenario(
@@ -209,7 +127,7 @@ pub(crate) fn source(file: &Path) -> Result<(Source, PathBuf), Failure> {
     if file.is_dir() {
         return Err(Failure::Misuse(format!("`{shown}` is a folder; give one scenario's file")));
     }
-    let unreadable = |error| Failure::Misuse(format!("cannot open `{shown}`: {error}"));
+    let unreadable = |error| files::unreadable(file, &error);
     let source = Source::decode(&shown, &read_bounded(file).map_err(unreadable)?)?;
     let folder = pack_above(file).ok_or_else(|| {
         Diagnostic::error(Code::Pack, &Span::of_file(&shown), "this scenario is in no pack")
@@ -238,12 +156,4 @@ fn pack_above(file: &Path) -> Option<PathBuf> {
     let mut written = file.ancestors().skip(1).map(|it| if it == "" { Path::new(".") } else { it });
     let same = written.find(|folder| folder.canonicalize().is_ok_and(|real| real == pack));
     Some(same.unwrap_or(pack).to_owned())
-}
-
-/// The actor that a run's log calls `name`.
-pub(crate) fn actor(run: &Run<'_>, name: &str) -> Result<ActorId, Failure> {
-    run.actor(name).ok_or_else(|| {
-        let help = hint(name, run.actors().map(|(_, label)| label));
-        Failure::Misuse(format!("no actor is called `{name}`; {help}"))
-    })
 }

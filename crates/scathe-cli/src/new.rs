@@ -1,10 +1,9 @@
 //! `scathe new`: writes a small pack to start from.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::console::{Console, Failure, Outcome, Status};
+use crate::files;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -35,29 +34,18 @@ const FILES: [(&str, &str); 6] = template![
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console<'_>) -> Outcome {
     let (dir, shown) = (&arguments.dir, arguments.dir.display());
-    let id = write_pack(dir)
-        .map_err(|error| Failure::Misuse(format!("cannot write a pack to `{shown}`: {error}")))?;
+    if !files::is_vacant(dir)? {
+        return Err(Failure::Misuse(format!(
+            "cannot write a pack to `{shown}`: the folder is not empty"
+        )));
+    }
+    let real = dir.canonicalize().unwrap_or_else(|_| dir.clone());
+    let id = id_for(&real.file_name().unwrap_or_default().to_string_lossy());
+    files::save_all(dir, FILES.map(|(path, text)| (path, text.replace(PLACEHOLDER, &id))))?;
     console.line(format_args!("wrote the pack `{id}` to {shown}; to play its scenario:"));
     console.line(format_args!("  scathe run {}", dir.join("scenarios/strike.ron").display()));
     console.json(&serde_json::json!({ "id": id, "files": FILES.map(|(path, _)| path) }));
     Ok(Status::Success)
-}
-
-fn write_pack(dir: &Path) -> io::Result<String> {
-    fs::create_dir_all(dir)?;
-    // Hidden entries, such as a repository's, are no part of a pack.
-    for entry in dir.read_dir()? {
-        if !entry?.file_name().to_string_lossy().starts_with('.') {
-            return Err(io::Error::new(ErrorKind::DirectoryNotEmpty, "the folder is not empty"));
-        }
-    }
-    let id = id_for(&dir.canonicalize()?.file_name().unwrap_or_default().to_string_lossy());
-    for (path, text) in FILES {
-        let path = dir.join(path);
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        File::create_new(path)?.write_all(text.replace(PLACEHOLDER, &id).as_bytes())?;
-    }
-    Ok(id)
 }
 
 /// The letters, digits and dashes of a folder's name, as a namespace that no built-in key has.

@@ -7,7 +7,7 @@ use scathe::{Diagnostic, Divergence, Extensions, Replay, ReplayError, Rules};
 use serde::Serialize;
 
 use crate::console::{Console, Failure, Outcome, Status};
-use crate::load;
+use crate::{files, load};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -34,8 +34,7 @@ pub(crate) fn run(
         ReplayError::Rules(faults) => Failure::Content(faults),
         error => Diagnostic::error(Code::Invalid, &Span::of_file(&shown), error.to_string()).into(),
     };
-    let bytes = std::fs::read(&arguments.file)
-        .map_err(|error| Failure::Misuse(format!("cannot open `{shown}`: {error}")))?;
+    let bytes = files::read(&arguments.file)?;
     let replay = Replay::load(&bytes).map_err(|error| fault(error.into()))?;
     arguments.packs.iter().try_for_each(|folder| load::require_folder(folder))?;
     let mut playback = match &arguments.packs[..] {

@@ -7,7 +7,8 @@ use scathe::{Diagnostics, Extensions};
 use serde::Serialize;
 
 use crate::console::{Console, Failure, Outcome, Status};
-use crate::load::{AnyScenario, Playing};
+use crate::load::AnyScenario;
+use crate::playing::Playing;
 use crate::{files, watch};
 
 #[derive(clap::Args)]

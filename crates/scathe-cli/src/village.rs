@@ -7,7 +7,7 @@ use scathe::data::hint;
 use scathe::lab::village::{Detail, Reasons, VillageOptions, VillageRun, VillageScenario};
 
 use crate::console::{Console, Failure, Outcome, Status};
-use crate::load::Moment;
+use crate::playing::Moment;
 
 /// The columns that a passage is wrapped to.
 const WIDTH: usize = 91;

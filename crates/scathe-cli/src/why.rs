@@ -3,8 +3,8 @@
 use scathe::Extensions;
 
 use crate::console::{Console, Failure, Outcome, Status};
-use crate::load::{self, Playing};
 use crate::named;
+use crate::playing::{self, Playing};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -33,7 +33,7 @@ pub(crate) fn run(
     }
     let scenario = arguments.playing.read(extensions, console)?;
     let run = arguments.playing.moment.reach(&scenario, console)?;
-    let (actor, words) = (load::actor(&run, &arguments.actor)?, run.wording());
+    let (actor, words) = (playing::actor(&run, &arguments.actor)?, run.wording());
     let all: Vec<_> = run.why(actor).collect();
     let (earlier, latest) = all.split_at(all.len().saturating_sub(arguments.last.get()));
 

@@ -1,11 +1,9 @@
 //! Turns other games' content into Scathe packs that people can read and edit.
 //!
 //! ```no_run
-//! use scathe_import::Existing;
-//!
 //! let import = scathe_import::minecraft("my_data_pack/data")?;
 //! eprintln!("{}", import.warnings());
-//! import.write("packs/dungeon", Existing::Refuse)?;
+//! let rules = scathe_core::Rules::from_packs([import.pack()])?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -15,7 +13,7 @@ mod output;
 mod ron;
 
 pub use minecraft::minecraft;
-pub use output::{Existing, Import, WriteError};
+pub use output::Import;
 
 /// A value, or the fault in the input that stands in its way.
 type Read<T> = Result<T, scathe_data::Diagnostic>;

@@ -9,9 +9,10 @@ use scathe::data::{Source, parse};
 use scathe::{Extensions, Pack, Rules};
 use serde_json::json;
 
-use crate::console::{Console, Failure, Outcome, Status, counted};
+use crate::console::{Console, Outcome, Status, counted};
+use crate::files;
 use renames::{Found, Rename, Renamer};
-use saved::{Replacement, Saved};
+use saved::Saved;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -62,7 +63,7 @@ pub(crate) fn run(
         console.remark("nothing is changed, because the pack would not load:\n")
     })?;
     if !arguments.check {
-        write(folder, &edits)?;
+        files::save_all(folder, edits.iter().map(|edit| (edit.path.as_str(), &edit.bytes)))?;
     }
 
     console.report(&doubts);
@@ -85,17 +86,4 @@ pub(crate) fn run(
 fn names_keys(path: &str) -> bool {
     let is_ron = Path::new(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"));
     is_ron && (path.starts_with("data/") || path.starts_with("scenarios/"))
-}
-
-/// Every file is written out before any is replaced, so a full disk changes nothing.
-fn write(folder: &Path, edits: &[Edit]) -> Result<(), Failure> {
-    let failed = |edit: &Edit, error: std::io::Error| {
-        Failure::Misuse(format!("cannot write `{}`: {error}", folder.join(&edit.path).display()))
-    };
-    let mut replacements = Vec::new();
-    for edit in edits {
-        let replacement = Replacement::prepare(&folder.join(&edit.path), &edit.bytes);
-        replacements.push((edit, replacement.map_err(|error| failed(edit, error))?));
-    }
-    replacements.into_iter().try_for_each(|(edit, it)| it.commit().map_err(|e| failed(edit, e)))
 }

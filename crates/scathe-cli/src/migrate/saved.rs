@@ -1,12 +1,7 @@
 //! A file as its author saved it, so that an edit changes nothing else.
 
-use std::fs;
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
-
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use scathe::data::Source;
-use tempfile::NamedTempFile;
 
 use super::renames::Rename;
 
@@ -49,32 +44,5 @@ impl Saved {
             bytes.extend(text.bytes());
         }
         bytes
-    }
-}
-
-/// A file's next contents, waiting beside it under a hidden name.
-pub(super) struct Replacement {
-    draft: NamedTempFile,
-    file: PathBuf,
-}
-
-impl Replacement {
-    pub(super) fn prepare(file: &Path, bytes: &[u8]) -> io::Result<Self> {
-        // A link stays a link.
-        let file = file.canonicalize()?;
-        let permissions = fs::metadata(&file)?.permissions();
-        // Renaming would get round this, and some version control relies on it.
-        if permissions.readonly() {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
-        }
-        let mut draft = NamedTempFile::new_in(file.parent().unwrap_or(&file))?;
-        draft.write_all(bytes)?;
-        draft.as_file().set_permissions(permissions)?;
-        draft.as_file().sync_all()?;
-        Ok(Self { draft, file })
-    }
-
-    pub(super) fn commit(self) -> io::Result<()> {
-        self.draft.persist(&self.file).map(drop).map_err(|failure| failure.error)
     }
 }

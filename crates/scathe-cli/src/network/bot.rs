@@ -10,9 +10,9 @@ use scathe::net::{self, ArenaStage, Bot, Client, Ending, Fate, Notice};
 use scathe::{EventKind, Extensions, PlayerId};
 use serde::Serialize;
 
-use super::{DEFAULT_ADDRESS, Pace, read, read_key, seconds};
+use super::{DEFAULT_ADDRESS, Pace, read_key, seconds};
 use crate::console::{Console, Failure, Outcome, Status};
-use crate::load;
+use crate::{files, load};
 
 /// It updates this many times in a tick, as a game that draws would.
 const FRAMES_PER_TICK: u32 = 3;
@@ -123,7 +123,7 @@ pub(crate) fn run(
 fn connect(arguments: &Arguments, now: Duration) -> Result<UdpClient, Failure> {
     let (server, player) = (arguments.server, PlayerId(arguments.player));
     let socket = match (&arguments.token, &arguments.key) {
-        (Some(token), _) => UdpClient::secure(&read(token)?, now),
+        (Some(token), _) => UdpClient::secure(&files::read(token)?, now),
         (None, Some(key)) => read_key(key)?
             .token(player, server, now)
             .and_then(|token| UdpClient::secure(&token, now)),

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 use scathe::net::udp::Key;
 
 use crate::console::Failure;
+use crate::files;
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
 
@@ -56,13 +57,8 @@ fn seconds(text: &str) -> Result<Duration, String> {
     seconds.ok_or_else(|| "give a number of seconds, from 0 up".to_owned())
 }
 
-fn read(file: &Path) -> Result<Vec<u8>, Failure> {
-    std::fs::read(file)
-        .map_err(|it| Failure::Misuse(format!("cannot open `{}`: {it}", file.display())))
-}
-
 fn read_key(file: &Path) -> Result<Key, Failure> {
-    read(file)?.try_into().map(Key::from_bytes).map_err(|_| {
+    files::read(file)?.try_into().map(Key::from_bytes).map_err(|_| {
         Failure::Misuse(format!("`{}` is not a key, which is 32 random bytes", file.display()))
     })
 }

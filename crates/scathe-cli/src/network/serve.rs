@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::lobby::{Lobby, Score};
 use super::{DEFAULT_ADDRESS, Pace, read_key, seconds};
 use crate::console::{Console, Failure, Outcome, Status};
-use crate::load;
+use crate::{files, load};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -121,6 +121,6 @@ fn key_in(file: &Path) -> Result<Key, Failure> {
     match made.and_then(|mut made| made.write_all(&key.to_bytes())) {
         Ok(()) => Ok(key),
         Err(error) if error.kind() == ErrorKind::AlreadyExists => read_key(file),
-        Err(error) => Err(Failure::Misuse(format!("cannot write `{}`: {error}", file.display()))),
+        Err(error) => Err(files::unwritable(file, &error)),
     }
 }

@@ -38,3 +38,26 @@ fn a_slip_is_named_with_its_cause() {
         assert!(output.err.contains(cause), "{cause}: {}", output.err);
     }
 }
+
+#[test]
+fn an_import_that_cannot_write_one_file_writes_none() {
+    let (desk, _) = import("main.json", TABLE);
+    let table = "cave/data/loot_tables/cave/main.ron";
+    let before = desk.read(table);
+    desk.write("cave/notes.txt", "mine");
+    desk.write("data/cave/loot_table/main.json", TABLE.replace("2.5", "7"));
+    desk.write("data/cave/loot_table/new/deep.json", TABLE);
+    std::fs::remove_file(desk.path().join("cave/pack.ron")).unwrap();
+    std::fs::create_dir(desk.path().join("cave/pack.ron")).unwrap();
+    let force = || desk.scathe(&["import", "minecraft", "data", "--out", "cave", "--force"]);
+    let beside_the_table = || desk.path().join(table).parent().unwrap().read_dir().unwrap().count();
+
+    let refused = force();
+    assert!(refused.code == 2 && refused.err.contains("pack.ron"), "{}", refused.err);
+    assert_eq!((desk.read(table), beside_the_table()), (before.clone(), 1));
+
+    std::fs::remove_dir(desk.path().join("cave/pack.ron")).unwrap();
+    assert_eq!((force().code, beside_the_table()), (0, 2));
+    assert_ne!(desk.read(table), before);
+    assert_eq!(desk.read("cave/notes.txt"), "mine");
+}

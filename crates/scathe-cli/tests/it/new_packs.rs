@@ -28,3 +28,19 @@ fn a_folder_with_only_hidden_files_is_empty_enough() {
     desk.write("fresh/.gitignore", "target");
     assert_eq!(desk.scathe(&["new", "fresh"]).code, 0);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_pack_that_does_not_fit_on_the_disk_leaves_nothing_behind() {
+    let desk = Desk::new();
+    // With the signal ignored, a write past the limit on a file's size fails as on a full disk.
+    let output = std::process::Command::new("sh")
+        .args(["-c", r#"trap '' XFSZ; ulimit -f 0; exec "$0" new fresh"#])
+        .arg(env!("CARGO_BIN_EXE_scathe"))
+        .current_dir(desk.path())
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    let left: Vec<_> = desk.path().read_dir().unwrap().map(|it| it.unwrap().file_name()).collect();
+    assert_eq!(left, ["game"]);
+}

@@ -1,11 +1,8 @@
-//! The pack on disk: its layout, its keys, and what it may overwrite.
-
-use std::fs;
+//! The files of the pack: their layout and their keys.
 
 use scathe_core::{LootTableDef, Rules};
-use scathe_import::{Existing, WriteError};
 
-use crate::data_pack::{MAIN, folder, import};
+use crate::data_pack::{folder, import};
 
 #[test]
 fn the_pack_reads_as_if_written_by_hand() {
@@ -35,24 +32,9 @@ fn tables_keep_their_keys_whatever_their_names() {
         ("data/cave/loot_table/last.update.json", "{}"),
         ("data/minecraft/loot_tables/old.json", "{}"),
     ]);
-    let (import, out) = (scathe_import::minecraft(source.path()).unwrap(), folder(&[]));
-    import.write(out.path().join("new/pack"), Existing::Refuse).unwrap();
-    let rules = Rules::load([out.path().join("new/pack")]).unwrap();
+    let import = scathe_import::minecraft(source.path()).unwrap();
+    let rules = Rules::from_packs([import.pack()]).unwrap();
     let keys: Vec<_> = rules.declared::<LootTableDef>().map(|(_, key)| key).collect();
     assert_eq!(keys, ["cave:a/b-2", "cave:last.update", "minecraft:old"]);
     assert_eq!((import.tables(), import.warnings().len()), (3, 0));
-}
-
-#[test]
-fn nothing_is_overwritten_unless_that_is_asked_for() {
-    let (import, out) =
-        (import(&[(MAIN, "{}")]).unwrap(), folder(&[("pack.ron", "mine"), ("notes", "mine")]));
-    let read = |name| fs::read_to_string(out.path().join(name)).unwrap();
-
-    assert!(matches!(import.write(out.path(), Existing::Refuse), Err(WriteError::NotEmpty(_))));
-    assert_eq!((&*read("pack.ron"), out.path().join("data").exists()), ("mine", false));
-
-    import.write(out.path(), Existing::Overwrite).unwrap();
-    assert!(read("pack.ron").contains(r#"id: "cave""#));
-    assert_eq!(read("notes"), "mine");
 }
