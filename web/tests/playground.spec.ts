@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { expect, type Page, test } from "@playwright/test";
 import { strFromU8, unzipSync } from "fflate";
 import { Rules } from "scathe";
+import { readPack } from "scathe/fs";
 
 let errors: Error[];
 
@@ -120,7 +121,10 @@ test("a fight and a village end on the hashes that the native command prints", a
   );
   await page.getByRole("link", { name: "Its tests" }).click();
   await expect(page.getByTestId("hash")).toHaveText(`${fight}`);
-  await expect(panel(page, "Scenarios")).not.toContainText("failed");
+  // They are played one at a time, so only the full count shows that none has failed.
+  const { scenarios } = Rules.load([readPack("../packs/hunt")]);
+  const verdict = panel(page, "Scenarios").getByRole("heading");
+  await expect(verdict).toHaveText(`${scenarios.length + 1} passed`); // With the playground's own.
   await page.getByRole("link", { name: "The village" }).click();
   await expect(page.getByTestId("hash")).toHaveText(`${village}`);
 });
@@ -215,6 +219,7 @@ test("the village tells its story, and an edit changes who knows what", async ({
   await expect(panel(page, "Chronicle")).toContainText("Bram doubled over");
   await button(page, "Agnes").click();
   const blame = panel(page, "Who suspects whom");
+  await expect(blame).toContainText("Agnes is ");
   await expect(blame).not.toContainText("Knows that Sib");
   await button(page, "Let Agnes see it").click();
   await expect(blame).toContainText("Knows that Sib poisoned Bram");

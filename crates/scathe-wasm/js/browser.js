@@ -3,4 +3,4 @@ import init from "./scathe.js";
 
 await init();
 
-export * from "./scathe.js";
+export { check, Rules, Session, valueIn, World } from "./scathe.js";

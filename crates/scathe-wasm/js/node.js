@@ -4,4 +4,4 @@ import { initSync } from "./scathe.js";
 
 initSync({ module: readFileSync(new URL("scathe_bg.wasm", import.meta.url)) });
 
-export * from "./scathe.js";
+export { check, Rules, Session, valueIn, World } from "./scathe.js";

@@ -13,7 +13,7 @@ pub(crate) struct Actor<'a> {
     archetype: ArchetypeId,
     /// The model that its archetype names.
     model: Option<&'a str>,
-    alive: bool,
+    is_alive: bool,
     owner: Option<ActorId>,
     /// The player whose own actor it is.
     player: Option<PlayerId>,
@@ -37,7 +37,7 @@ pub(crate) struct Actor<'a> {
     equipment: BTreeMap<SlotId, ItemId>,
     /// The presentation fields that are not 0.
     fields: BTreeMap<FieldId, f32>,
-    projectile: bool,
+    is_projectile: bool,
     zone: Option<ZoneInstance>,
     drop: Option<ItemDrop<'a>>,
 }
@@ -72,7 +72,7 @@ impl<'a> Actor<'a> {
             id,
             archetype: actor.archetype(),
             model: rules[actor.archetype()].model(),
-            alive: actor.is_alive(),
+            is_alive: actor.is_alive(),
             owner: actor.owner(),
             player: actor.player(),
             faction: actor.faction(),
@@ -87,7 +87,7 @@ impl<'a> Actor<'a> {
             telegraphs: actor.telegraphs().collect(),
             equipment: actor.equipment().collect(),
             fields: rules.declared::<FieldDef>().filter_map(field).collect(),
-            projectile: actor.projectile_velocity().is_some(),
+            is_projectile: actor.projectile_velocity().is_some(),
             zone: actor.as_zone(),
             drop: actor.as_drop(),
         }

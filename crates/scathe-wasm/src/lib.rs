@@ -5,6 +5,7 @@
 
 mod actor;
 mod command;
+mod faults;
 mod json;
 mod packs;
 mod rules;

@@ -6,7 +6,7 @@ use scathe_lab::village::VillageScenario;
 use wasm_bindgen::prelude::*;
 
 use crate::json::{self, Result};
-use crate::{packs, scenario, schema, ts, village};
+use crate::{faults, packs, scenario, schema, ts, village};
 
 /// Checked content, ready to run. Any number of worlds can share it.
 #[wasm_bindgen]
@@ -23,9 +23,9 @@ impl Rules {
     pub fn load(packs: &ts::Packs) -> Result<Rules> {
         let packs = packs::read(packs)?;
         let sources = packs.iter().flat_map(Scenario::sources);
-        let scenarios = sources.map(|it| it.map_err(packs::at_fault)).collect::<Result<_>>()?;
+        let scenarios = sources.map(|it| it.map_err(faults::at_fault)).collect::<Result<_>>()?;
         let rules = scathe_core::Rules::from_packs_with(packs, &packs::extensions());
-        Ok(Self { inner: rules.map_err(packs::at_fault)?, scenarios })
+        Ok(Self { inner: rules.map_err(faults::at_fault)?, scenarios })
     }
 
     /// A hash of the content, which comments, layout and the order of files do not move.
@@ -43,7 +43,7 @@ impl Rules {
     /// What loaded but looks like a mistake.
     #[wasm_bindgen(getter)]
     pub fn warnings(&self) -> Result<ts::Diagnostics> {
-        json::write(&packs::diagnostics(self.inner.warnings()))
+        json::write(&faults::diagnostics(self.inner.warnings()))
     }
 
     /// The files of the packs' scenarios of fights, each under its pack's `root`.
@@ -90,6 +90,8 @@ impl Rules {
     }
 
     /// What may be written in each registry, for tools that document or complete content.
+    ///
+    /// @experimental Any release may change its layout.
     pub fn schema(&self) -> Result<ts::Schema> {
         json::write(&schema::Schema::of(&self.inner))
     }
@@ -133,15 +135,11 @@ impl Rules {
 pub fn check(packs: &ts::Packs) -> Result<ts::Diagnostics> {
     let packs = packs::read(packs)?;
     let sources: Vec<_> = packs.iter().flat_map(Scenario::sources).collect();
-    let (villages, fights): (Vec<_>, Vec<_>) =
-        sources.iter().flatten().partition(|source| VillageScenario::is_in(source));
-    let extensions = packs::extensions();
-    let more = (!villages.is_empty())
-        .then(|| VillageScenario::faults(packs.clone(), &extensions, villages));
-    let faults =
-        Scenario::faults(packs, &extensions, fights).into_iter().chain(more.into_iter().flatten());
+    let faults = scathe_lab::check(&packs, &packs::extensions(), sources.iter().flatten());
     let unreadable = sources.into_iter().filter_map(std::result::Result::err);
-    json::write(&packs::diagnostics(&faults.chain(unreadable).collect::<Diagnostics>()))
+    json::write(&faults::diagnostics(
+        &faults.into_iter().chain(unreadable).collect::<Diagnostics>(),
+    ))
 }
 
 /// A hash as text, since a JavaScript number would lose its low bits.

@@ -5,8 +5,8 @@ use scathe_core::{Rules, Tick};
 use scathe_lab::{Happening, Options, Scenario};
 use serde::{Deserialize, Serialize};
 
+use crate::faults::{self, Diagnostic};
 use crate::json::{self, Result};
-use crate::packs::{self, Diagnostic};
 use crate::rules::hex;
 use crate::ts;
 
@@ -44,12 +44,12 @@ pub(crate) struct LogLine {
     tick: Tick,
     text: String,
     /// Whether it is bookkeeping, such as a cost or a cue, that a reader of the fight can skip.
-    routine: bool,
+    is_routine: bool,
 }
 
 impl From<scathe_lab::Line> for LogLine {
     fn from(line: scathe_lab::Line) -> Self {
-        Self { tick: line.tick, text: line.text, routine: line.is_routine }
+        Self { tick: line.tick, text: line.text, is_routine: line.is_routine }
     }
 }
 
@@ -58,12 +58,12 @@ pub(crate) fn play(
     source: &Source,
     options: &ScenarioOptions,
 ) -> Result<ts::ScenarioReport> {
-    let scenario = Scenario::read(rules, source).map_err(packs::at_fault)?;
+    let scenario = Scenario::read(rules, source).map_err(faults::at_fault)?;
     let &ScenarioOptions { seed, until, hashes } = options;
     let run = scenario.run_with(Options::new().seed(seed).until(until.map(Tick)).hashes(hashes));
     json::write(&ScenarioReport {
         passed: run.passed(),
-        diagnostics: packs::diagnostics(&run.diagnostics()),
+        diagnostics: faults::diagnostics(&run.diagnostics()),
         ticks: run.world().tick(),
         hash: hex(run.hash()),
         hashes: run.tick_hashes().map(hex).collect(),

@@ -6,8 +6,8 @@ use scathe_core::data::Source;
 use scathe_lab::village::{Detail, Passage, Reasons, VillageOptions, VillageRun, VillageScenario};
 use serde::Serialize;
 
+use crate::faults::{self, Diagnostic};
 use crate::json::{self, Result};
-use crate::packs::{self, Diagnostic};
 use crate::rules::hex;
 use crate::scenario::ScenarioOptions;
 use crate::ts;
@@ -35,12 +35,12 @@ struct VillageReport<'a> {
 #[derive(Serialize)]
 struct Villager<'a> {
     name: &'a str,
-    alive: bool,
+    is_alive: bool,
     place: Option<&'a str>,
     /// From 0 to 1.
     hurt: f32,
     /// The phase of each wound or illness that shows.
-    ailments: Vec<&'a str>,
+    afflictions: Vec<&'a str>,
     /// Towards each whom they blame, fear or bear a grudge.
     reasons: Vec<Reasons>,
 }
@@ -50,12 +50,12 @@ pub(crate) fn play(
     source: &Source,
     &ScenarioOptions { seed, until, hashes }: &ScenarioOptions,
 ) -> Result<ts::VillageReport> {
-    let scenario = VillageScenario::read(rules, source).map_err(packs::at_fault)?;
+    let scenario = VillageScenario::read(rules, source).map_err(faults::at_fault)?;
     let until = until.map(|it| Minute(it.try_into().unwrap_or(u32::MAX)));
     let run = scenario.run_with(VillageOptions::new().seed(seed).until(until).hashes(hashes));
     json::write(&VillageReport {
         passed: run.passed(),
-        diagnostics: packs::diagnostics(&run.diagnostics()),
+        diagnostics: faults::diagnostics(&run.diagnostics()),
         seed: seed.unwrap_or(scenario.seed()),
         minutes: run.aftermath().now(),
         hash: hex(run.hash()),
@@ -73,10 +73,10 @@ fn villager<'a>(person: PersonRef<'a>, run: &'a VillageRun) -> Villager<'a> {
     others.retain(|&other| met.insert(other));
     Villager {
         name: person.name(),
-        alive: person.is_alive(),
+        is_alive: person.is_alive(),
         place: person.place().and_then(|it| run.aftermath().place(it).ok()).map(|it| it.name()),
         hurt: person.hurt(),
-        ailments: person.afflictions().filter(|it| !it.is_quiet).map(|it| it.phase).collect(),
+        afflictions: person.afflictions().filter(|it| !it.is_quiet).map(|it| it.phase).collect(),
         reasons: others.into_iter().filter_map(|other| run.why(person.id(), other)).collect(),
     }
 }

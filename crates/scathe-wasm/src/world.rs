@@ -12,7 +12,7 @@ use crate::actor::{Actor, Stat};
 use crate::command::{self, HitCommand};
 use crate::json::{self, Result};
 use crate::rules::hex;
-use crate::{Rules, packs, ts};
+use crate::{Rules, faults, ts};
 
 /// Everything that changes in a fight, with an arena for its bodies and walls.
 ///
@@ -146,7 +146,7 @@ impl World {
         let actors: BTreeMap<String, ActorId> =
             actors.map(|it| json::read(&it)).transpose()?.unwrap_or_default();
         let (names, actors): (Vec<_>, Vec<_>) = actors.iter().map(|(n, &a)| (&**n, a)).unzip();
-        let formula = self.world.rules().formula(formula, &names).map_err(packs::at_fault)?;
+        let formula = self.world.rules().formula(formula, &names).map_err(faults::at_fault)?;
         json::write(&self.world.evaluate(&formula, &actors, &self.arena).map_err(refused)?)
     }
 

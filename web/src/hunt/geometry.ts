@@ -25,7 +25,7 @@ export function nearest(actors: Seen[], to: Vec3): Seen | undefined {
 
 /** The living who have bodies. */
 export function isStanding(actor: Seen): boolean {
-  return actor.alive && actor.radius !== null;
+  return actor.is_alive && actor.radius !== null;
 }
 
 export function isFoe(actor: Seen): boolean {

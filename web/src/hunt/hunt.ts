@@ -217,14 +217,14 @@ export class Hunt {
     }
     const foes = frame.actors.filter((it) => it.relation === "Hostile");
     const isWon = foes.length > 0 && !foes.some(isFoe);
-    if (!this.ending.value && (isWon || !player.alive)) {
-      this.ending.value = { isWon: player.alive, time: this.#time };
+    if (!this.ending.value && (isWon || !player.is_alive)) {
+      this.ending.value = { isWon: player.is_alive, time: this.#time };
     }
   }
 
   #noteReport(): void {
     const { lines, attempts } = this.#session.takeReport();
-    const notable = lines.filter((line) => !line.routine);
+    const notable = lines.filter((line) => !line.is_routine);
     if (notable.length > 0) this.lines.value = [...this.lines.value, ...notable].slice(-KEPT_LINES);
     if (attempts.length === 0) return;
     this.attempts.value = [...this.attempts.value, ...attempts].slice(-KEPT_LINES);

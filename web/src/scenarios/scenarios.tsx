@@ -79,7 +79,7 @@ export function Scenarios({ pack }: { pack: Workspace }) {
 
 function Report({ pack, result, tickRate }: { pack: Workspace; result: Result; tickRate: number }) {
   const { file, report, faults } = result;
-  const lines = report?.log.filter((line) => !line.routine).slice(0, 1000) ?? [];
+  const lines = report?.log.filter((line) => !line.is_routine).slice(0, 1000) ?? [];
   return (
     <>
       <h2>

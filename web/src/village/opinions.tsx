@@ -19,8 +19,8 @@ export function Opinions({
       </div>
     );
   }
-  const { name, alive, place, ailments, reasons } = villager;
-  const state = alive ? [`is ${place ? `at ${place}` : "away"}`, ...ailments] : ["is dead"];
+  const { name, is_alive, place, afflictions, reasons } = villager;
+  const state = is_alive ? [`is ${place ? `at ${place}` : "away"}`, ...afflictions] : ["is dead"];
   return (
     <div class="opinions">
       <p>

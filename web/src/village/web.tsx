@@ -100,8 +100,8 @@ interface HeadProps {
   person: Signal<string | undefined>;
 }
 
-function Head({ villager: { name, alive, hurt }, at: [x, y], isCulprit, person }: HeadProps) {
-  const marks = [isCulprit && "culprit", hurt > 0 && "hurt", !alive && "dead"];
+function Head({ villager: { name, is_alive, hurt }, at: [x, y], isCulprit, person }: HeadProps) {
+  const marks = [isCulprit && "culprit", hurt > 0 && "hurt", !is_alive && "dead"];
   return (
     <foreignObject x={x - HEAD} y={y - HEAD} width={2 * HEAD} height={2 * HEAD}>
       <button

@@ -16,7 +16,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::command::{self, HeldInput};
 use crate::json::{self, Result};
-use crate::{Rules, World, packs, space, ts, world};
+use crate::{Rules, World, faults, space, ts, world};
 use report::{PressNews, SessionReport};
 
 /// Whose client it is.
@@ -31,6 +31,8 @@ const LONGEST_ADVANCE: f64 = 60.0;
 /// A networked fight with no network: a server, and the predicting client of player 1.
 ///
 /// Nothing in it reads a clock, so it stands still between calls to `advance`.
+///
+/// @experimental It is what the playground needs, and any release may change it.
 #[wasm_bindgen]
 pub struct Session {
     world: scathe_core::World,
@@ -71,7 +73,7 @@ impl Session {
     pub fn new(rules: &Rules, scenario: &str, seed: &ts::Seed) -> Result<Session> {
         let (source, rules, seed) = (rules.source(scenario)?, &rules.inner, json::read(seed)?);
         let staged = Scenario::read(rules, source).and_then(|it| it.stage(Some(seed)));
-        let (mut world, arena, director) = staged.map_err(packs::at_fault)?;
+        let (mut world, arena, director) = staged.map_err(faults::at_fault)?;
         world.actor_of(PLAYER).ok_or_else(|| json::error("no actor has `player: 1`"))?;
         world.start_tracing();
         let mut server = Server::new(Limits::default());

@@ -26,11 +26,11 @@ export function drawActor(pen: Pen, actor: Seen, isPlayer: boolean, time: number
       size * (actor.model ? 1.5 : 0.9),
       size * (actor.model ? 0.85 : 1.2),
     );
-  if (actor.alive) placed(pen, add(pose.position, [0.08, 0, -0.12]), pose.aim, shadow);
+  if (actor.is_alive) placed(pen, add(pose.position, [0.08, 0, -0.12]), pose.aim, shadow);
   placed(pen, pose.position, pose.aim, () => {
     pen.scale(size, size);
-    pen.globalAlpha = actor.alive ? 1 : 0.3;
-    if (isPlayer && actor.alive) arc(pen, "#ffc46b66", 0.12, 1.75);
+    pen.globalAlpha = actor.is_alive ? 1 : 0.3;
+    if (isPlayer && actor.is_alive) arc(pen, "#ffc46b66", 0.12, 1.75);
     draw(pen);
     if (actor.flash > 0) oval(pen, `rgb(255 255 255 / ${0.75 * actor.flash})`, 0, 0, 1.3, 0.95);
   });

@@ -12,7 +12,7 @@ export function drawScene(pen: Pen, view: View, selected: ActorId | undefined): 
   pen.translate(frame.shake[0] * 0.25, frame.shake[1] * 0.25);
   for (const { zone } of frame.actors) if (zone) drawZone(pen, zone, time);
   for (const shown of frame.actors.flatMap((it) => it.telegraphs)) drawTelegraph(pen, shown, clock);
-  for (const actor of frame.actors.toSorted((a, b) => Number(a.alive) - Number(b.alive))) {
+  for (const actor of frame.actors.toSorted((a, b) => Number(a.is_alive) - Number(b.is_alive))) {
     drawServersPlace(pen, actor);
     drawActor(pen, actor, actor.id === frame.player, time);
     if (actor.id !== selected) continue;
@@ -33,7 +33,7 @@ export function drawScene(pen: Pen, view: View, selected: ActorId | undefined): 
 function drawServersPlace(pen: Pen, actor: Seen): void {
   const { on_server: at, radius } = actor;
   const gap = at ? distance(at, placeOf(actor)) : 0;
-  if (!at || !radius || !actor.alive || gap < 0.6) return;
+  if (!at || !radius || !actor.is_alive || gap < 0.6) return;
   placed(pen, at, [1, 0, 0], () => {
     pen.globalAlpha = Math.min((gap - 0.6) * 3, 1);
     pen.setLineDash([0.12, 0.12]);
