@@ -72,13 +72,31 @@ pub(crate) struct Bodies {
     strides: VecDeque<f32>,
     #[serde(skip)]
     grid: Grid,
+    #[serde(skip)]
+    spares: Spares,
 }
 
-clone_in_place!(Bodies { slots, strides, grid });
+clone_in_place!(Bodies { slots, strides, grid, spares });
+
+/// Bodies that have left, whose memory the next to come can have. They are not state, so no copy takes them.
+#[derive(Debug, Default)]
+struct Spares(Vec<Body>);
+
+impl Clone for Spares {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}
 
 impl Bodies {
     pub(crate) fn insert(&mut self, mut body: Body, rigs: &Rigs, memory: usize) {
         let slot = body.actor.index();
+        if let Some(mut spare) = self.spares.0.pop() {
+            spare.clone_from(&body);
+            body = spare;
+        }
         body.history.reserve_exact(memory);
         self.slots.resize_with(self.slots.len().max(slot + 1), || None);
         self.slots[slot] = Some(body);
@@ -87,10 +105,13 @@ impl Bodies {
 
     pub(crate) fn retain(&mut self, exists: impl Fn(ActorId) -> bool) {
         for (slot, body) in self.slots.iter_mut().enumerate() {
-            if body.take_if(|body| !exists(body.actor)).is_some() {
+            if let Some(gone) = body.take_if(|body| !exists(body.actor)) {
                 self.grid.remove(slot);
+                self.spares.0.push(gone);
             }
         }
+        // A rollback brings bodies back without taking spares, which would then pile up.
+        self.spares.0.truncate(self.slots.len());
     }
 
     /// After a load, drops the bodies whose archetype is gone and builds the index.

@@ -1,5 +1,6 @@
 //! Once a fight is warm, neither a tick nor a rollback allocates.
 
+use scathe_core::{Application, Pack, Rules, World};
 use scenes::{Horde, Raid, definitions};
 
 #[test]
@@ -22,11 +23,31 @@ fn a_rollback_into_used_buffers_allocates_nothing() {
 }
 
 #[test]
-fn the_other_scenes_still_run() {
-    let mut horde = Horde::new(20);
-    assert!(
-        (0..60).map(|_| horde.tick()).sum::<usize>() >= 50 * 3,
-        "fifty ghouls each spawn, die and go"
-    );
-    scathe_core::Rules::from_packs([definitions(40)]).unwrap();
+fn deaths_drops_and_spawns_allocate_nothing() {
+    let (mut horde, mut events) = (Horde::new(20), 0);
+    let counted = allocation_counter::measure(|| events = (0..60).map(|_| horde.tick()).sum());
+    assert!(events >= 50 * 3, "fifty ghouls each spawn, die and go");
+    assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn a_refused_hit_allocates_nothing() {
+    let burn = r#"(id: "p:burn", duration: Infinite, period: (every: 1), damage: (damage_type: "p:fire", base: 1))"#;
+    let pack = Pack::new("p")
+        .with("pack.ron", r#"(id: "p", version: "0.1.0", format: 1)"#)
+        .with("data/damage_types/a.ron", r#"(id: "p:fire")"#)
+        .with("data/effects/a.ron", burn)
+        .with("data/archetypes/a.ron", r#"(id: "p:saint", tags: ["core:state.invulnerable"])"#);
+    let rules = Rules::from_packs([pack]).unwrap();
+    let mut world = World::new(&rules, 1);
+    let saint = world.spawn(rules.id("p:saint").unwrap(), &()).unwrap();
+    world.apply(Application::new(saint, rules.id("p:burn").unwrap()), &()).unwrap();
+    world.step(&());
+    let counted = allocation_counter::measure(|| (0..10).for_each(|_| world.step(&())));
+    assert_eq!((world.why(saint).count(), counted.count_total), (11, 0));
+}
+
+#[test]
+fn content_of_any_size_loads() {
+    Rules::from_packs([definitions(40)]).unwrap();
 }

@@ -30,9 +30,9 @@ pub(crate) struct HurtWindow {
 #[inline]
 pub(crate) fn land(sim: &mut Sim<'_>, hit: &Hit) -> Result<HitReport, Refusal> {
     let (mut refused, at) = (None, sim.work.reports.events.len());
-    pass_through(sim, hit, &mut refused)?;
+    pass_through(sim, hit, &mut |report| refused = Some(report))?;
     match (refused, sim.work.reports.events.get(at)) {
-        (Some(report), _) => Ok(*report),
+        (Some(report), _) => Ok(report),
         (None, Some(Event { kind: EventKind::Hit(report), .. })) => Ok(report.clone()),
         (None, _) => unreachable!("a hit that happens is the first event that it causes"),
     }
@@ -41,14 +41,14 @@ pub(crate) fn land(sim: &mut Sim<'_>, hit: &Hit) -> Result<HitReport, Refusal> {
 /// The same for a caller that only asks what became of it.
 #[inline]
 pub(crate) fn deal(sim: &mut Sim<'_>, hit: &Hit) -> Result<Verdict, Refusal> {
-    pass_through(sim, hit, &mut None)
+    pass_through(sim, hit, &mut drop)
 }
 
-/// A hit that happens is reported in an event. Any other is reported in `refused`.
+/// A hit that happens is reported in an event. Any other is reported to `refused`.
 fn pass_through(
     sim: &mut Sim<'_>,
     hit: &Hit,
-    refused: &mut Option<Box<HitReport>>,
+    refused: &mut dyn FnMut(HitReport),
 ) -> Result<Verdict, Refusal> {
     let (rules, mark, is_traced) = (sim.rules, sim.work.mark(), sim.work.reports.traces.is_some());
     let (view, work) = sim.split();
@@ -60,7 +60,7 @@ fn pass_through(
         work.reports.traces.get_or_insert_default().push(trace);
     }
     if let Verdict::Refused(refusal) = verdict {
-        *refused = Some(Box::new(report(view, hit, &strike, wound)));
+        refused(report(view, hit, &strike, wound));
         sim.work.discard_since(mark);
         // Its rolls stand, or every later hit in this tick would be dodged alike.
         sim.note(hit.target, hit.attempt().1, Some(refusal.into()));

@@ -66,5 +66,5 @@ pub(crate) fn open(
     );
     sim.state.openers.push(container, credit);
     sim.emit(EventKind::Opened { actor: container, by: opener });
-    Ok(stacks)
+    Ok(stacks.into_vec())
 }

@@ -99,7 +99,7 @@ impl View<'_> {
             ..Cast::NOBODY
         };
         let frame = Frame { tags: &roll.tags, ..Frame::of(cast).with(&roll.values) };
-        Ok(self.roll_table(roll.table, &frame, luck, self.timeless_seed(roll.seed)))
+        Ok(self.roll_table(roll.table, &frame, luck, self.timeless_seed(roll.seed)).into_vec())
     }
 
     /// A seed from the world's and from `number` alone.
@@ -119,11 +119,16 @@ impl View<'_> {
         frame: &Frame<'_>,
         luck: f32,
         seed: u64,
-    ) -> Vec<ItemStack> {
+    ) -> Stacks {
         let mut values: Values = frame.values.iter().copied().collect();
         values.set(ValueKey::LUCK, luck);
-        let mut roller =
-            Roller { view: *self, frame: frame.with(&values), luck, picks: 0, stacks: Vec::new() };
+        let mut roller = Roller {
+            view: *self,
+            frame: frame.with(&values),
+            luck,
+            picks: 0,
+            stacks: Stacks::new(),
+        };
         roller.table(table, seed);
         roller.stacks.retain(|stack| stack.count > 0);
         roller.stacks
@@ -135,8 +140,11 @@ struct Roller<'a> {
     frame: Frame<'a>,
     luck: f32,
     picks: u32,
-    stacks: Vec<ItemStack>,
+    stacks: Stacks,
 }
+
+/// What a roll gives. A death seldom drops so much that it allocates.
+pub(super) type Stacks = SmallVec<[ItemStack; 8]>;
 
 /// An entry that can be picked, with the one item that it stands for if it was expanded.
 type Candidate<'a> = (&'a Entry, Option<ItemId>, u64);

@@ -9,6 +9,9 @@ use serde::Serialize;
 use super::{Denial, Event, EventKind, Refusal, Sim, World};
 use crate::{AbilityId, ActorId, DamageTypeId, EffectId, Hit, HitTrace, ProcId, Request, Tick};
 
+/// The most attempts of one actor for which room is made at once.
+const USUAL_RECORDS: usize = 64;
+
 #[derive(Debug, Default)]
 pub(crate) struct Reports {
     pub events: Vec<Event>,
@@ -107,6 +110,8 @@ impl Sim<'_> {
             reports.why.resize_with(reports.why.len().max(actor.index() + 1), VecDeque::new);
             let ring = &mut reports.why[actor.index()];
             ring.drain(..(ring.len() + 1).saturating_sub(most));
+            // It will fill, and should not go on allocating as it does.
+            ring.reserve_exact(most.min(USUAL_RECORDS).saturating_sub(ring.len()));
             ring.push_back(why);
         }
     }
