@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use scathe_data::{Decoder, Node, Registry, Span, dependency_order};
+use scathe_data::{Code, Decoder, Diagnostic, Node, Registry, Span, dependency_order};
 
 use super::def::Maximum;
 use super::{StatDef, StatId};
@@ -11,6 +11,9 @@ use crate::formulas::{Number, Query, StatPart};
 use crate::grants::Origin;
 use crate::world::View;
 use crate::{ActorId, ArchetypeId, Subject};
+
+/// The most stats that one is worked out from, directly or not. Each lists it, so a chain costs its square.
+const MOST_SOURCES: usize = 1024;
 
 /// A stat's place among the others.
 #[derive(Debug, Default)]
@@ -38,6 +41,8 @@ enum Via {
 pub(crate) struct StatGraph {
     edges: Vec<(StatId, StatId, Via, Span)>,
     order: Vec<usize>,
+    /// For each stat, all that its formula or its maximum leads to.
+    sources: Vec<Vec<usize>>,
 }
 
 fn stats_read(number: &Number) -> impl Iterator<Item = (Subject, StatId, StatPart)> {
@@ -75,7 +80,7 @@ pub(super) fn note_modifier(stat: StatId, number: &Number, span: &Span, cx: &mut
 }
 
 impl StatGraph {
-    /// Takes the graph of everything decoded, and reports its loops.
+    /// Takes the graph of everything decoded, and reports its loops and what is past the limit.
     pub(crate) fn close(cx: &mut Decoder<'_>) -> Self {
         let mut graph = std::mem::take(cx.shared::<Self>());
         let keys: Vec<_> = cx.catalog().keys().declared::<StatDef>().map(|(_, key)| key).collect();
@@ -87,15 +92,42 @@ impl StatGraph {
         for found in loops {
             cx.report(found.diagnostic("stats depend on each other", |index| keys[index]));
         }
+        if let Err((stat, span)) = graph.trace_sources() {
+            let message =
+                format!("`{}` is worked out from more than {MOST_SOURCES} stats", keys[stat]);
+            let help = "shorten the chain of derived stats";
+            cx.report(Diagnostic::error(Code::Limit, &span, message).help(help));
+        }
         graph
+    }
+
+    /// Fills in `sources`, or stops at the first stat that has too many.
+    fn trace_sources(&mut self) -> Result<(), (usize, Span)> {
+        let mut reads = vec![Vec::new(); self.order.len()];
+        for (stat, read, via, span) in &self.edges {
+            if matches!(via, Via::Formula | Via::Maximum) {
+                reads[stat.index()].push((read.index(), span));
+            }
+        }
+        self.sources = vec![Vec::new(); self.order.len()];
+        for &stat in &self.order {
+            let mut all = Vec::new();
+            for &(read, span) in &reads[stat] {
+                all.extend(self.sources[read].iter().chain([&read]));
+                all.sort();
+                all.dedup();
+                if all.len() > MOST_SOURCES {
+                    return Err((stat, span.clone()));
+                }
+            }
+            self.sources[stat] = all;
+        }
+        Ok(())
     }
 
     /// Fills in each stat's links, and gives the stats in an order where each follows what it reads.
     pub(crate) fn link(self, stats: &mut Registry<StatDef>) -> Vec<StatId> {
         let order: Vec<_> = self.order.iter().filter_map(|&index| stats.id_at(index)).collect();
-        let mut ranks = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(rank, stat)| ranks[stat.index()] = rank);
-        let mut readers = vec![Vec::new(); order.len()];
         for &(stat, read, via, _) in &self.edges {
             let links = &mut stats[stat].links;
             if via == Via::Owner { &mut links.owner_inputs } else { &mut links.inputs }.push(read);
@@ -104,17 +136,14 @@ impl StatGraph {
                 let is_public = stats[stat].public;
                 stats[read].public |= is_public;
             }
-            if matches!(via, Via::Formula | Via::Maximum) {
-                readers[read.index()].push(stat);
-            }
         }
-        for &stat in order.iter().rev() {
-            let direct = readers[stat.index()].iter();
-            let all =
-                direct.flat_map(|reader| stats[*reader].links.dependants.iter().chain([reader]));
-            let derived = all.filter(|&&stat| stats[stat].resource.is_none());
-            let ranked: BTreeSet<_> = derived.map(|stat| ranks[stat.index()]).collect();
-            stats[stat].links.dependants = ranked.into_iter().map(|rank| order[rank]).collect();
+        for &stat in &order {
+            for &source in &self.sources[stat.index()] {
+                if let Some(source) = stats.id_at(source).filter(|_| stats[stat].resource.is_none())
+                {
+                    stats[source].links.dependants.push(stat);
+                }
+            }
         }
         order
     }

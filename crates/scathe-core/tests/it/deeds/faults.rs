@@ -117,3 +117,15 @@ fn a_loadout_must_fit() {
         "`p:keen` at level 3 does not suit this item"
     );
 }
+
+#[test]
+fn a_stat_is_worked_out_from_no_more_stats_than_the_limit() {
+    let chain = |links| {
+        let link =
+            |n: u32| format!(r#"(id: "p:s{n}", derived: "1 + q.stat('this', 'p:s{}')"),"#, n - 1);
+        format!(r#"[(id: "p:s0"), {}]"#, (1..=links).map(link).collect::<String>())
+    };
+    super::load(&[("data/stats/a.ron", &chain(1024))]).unwrap();
+    let message = fault(&[("data/stats/a.ron", &chain(1100))]);
+    assert_eq!(message, "`p:s1025` is worked out from more than 1024 stats");
+}
