@@ -155,14 +155,14 @@ fn follow(page: &str) {
         }
         for call in block.split("\n$ scathe ").skip(1) {
             let (command, shown) = call.split_once('\n').unwrap_or((call, ""));
-            let output = desk.scathe(&command.split(' ').collect::<Vec<_>>());
-            let printed = format!("{}{}", output.err, output.out).replace('\\', "/");
+            let (code, printed) = desk.on_a_screen(&command.split(' ').collect::<Vec<_>>());
+            let printed = printed.replace('\\', "/");
             let mut lines = printed.lines().map(words);
             for line in shown.lines().map(words).filter(|it| !["", "..."].contains(&it.as_str())) {
                 assert!(lines.any(|it| it == line), "`{command}` lacks `{line}`:\n{printed}");
             }
             let fails = shown.contains("error[") || shown.contains("FAIL");
-            assert_eq!(output.code, i32::from(fails), "`{command}`:\n{printed}");
+            assert_eq!(code, i32::from(fails), "`{command}`:\n{printed}");
             commands += 1;
         }
     }

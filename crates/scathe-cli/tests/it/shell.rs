@@ -53,6 +53,15 @@ impl Desk {
         scathe(self.path(), arguments)
     }
 
+    /// The exit code, and both streams in the order in which a person sees them.
+    pub(crate) fn on_a_screen(&self, arguments: &[&str]) -> (i32, String) {
+        let (screen, out) = std::io::pipe().unwrap();
+        let err = out.try_clone().unwrap();
+        let mut child = command(self.path(), arguments).stdout(out).stderr(err).spawn().unwrap();
+        let printed = std::io::read_to_string(screen).unwrap();
+        (child.wait().unwrap().code().unwrap(), printed)
+    }
+
     pub(crate) fn read(&self, file: &str) -> String {
         std::fs::read_to_string(self.path().join(file)).unwrap()
     }
