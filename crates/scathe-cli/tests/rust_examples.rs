@@ -189,7 +189,8 @@ fn serving(
 fn joining(
     (rules, mut socket): (Rules, UdpClient),
     (walk, aim, attack, elapsed): (Vec3, Vec3, InputId, Duration),
-    (now, draw): (fn() -> Duration, fn(ActorRef<'_>, Option<Pose>)),
+    now: fn() -> Duration,
+    draw: fn(ActorRef<'_>, Option<Pose>),
 ) -> Fallible {
     let mut client = Client::new(&rules, ArenaStage::new(Arena::new(&rules)));
     // In each frame:
