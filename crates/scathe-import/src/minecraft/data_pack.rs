@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read as _;
 use std::path::{Path, PathBuf};
 
-use scathe_data::{Code, Diagnostic, Source, Span};
+use scathe_data::{Code, Diagnostic, Source, Span, closest};
 use walkdir::WalkDir;
 
 use super::{Key, Reader};
@@ -31,6 +31,7 @@ impl DataPack {
     pub(super) fn find(folder: &Path, warnings: &mut Vec<Diagnostic>) -> Read<Self> {
         let inner = folder.join("data");
         let data = if inner.is_dir() { &inner } else { folder };
+        warnings.extend(misspelt_folders(data)?);
         let tables = files(data, TABLES, warnings)?;
         if tables.is_empty() {
             let fault =
@@ -61,6 +62,30 @@ fn walk(folder: &Path, depth: usize) -> Read<Vec<PathBuf>> {
             let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
             unreadable(error.path().unwrap_or(folder), &cause)
         })
+}
+
+/// A namespace has many folders that are not read, so only those that are nearly right get a warning.
+fn misspelt_folders(data: &Path) -> Read<Vec<Diagnostic>> {
+    let mut warnings = Vec::new();
+    for namespace in walk(data, 1)?.iter().filter(|it| it.is_dir()) {
+        let read = || TABLES.into_iter().chain(ITEM_TAGS);
+        for folder in walk(namespace, 2)?.iter().filter(|it| it.is_dir()) {
+            let steps = folder.strip_prefix(namespace).unwrap_or(folder);
+            let name = steps.to_string_lossy().replace('\\', "/");
+            let peers = read().filter(|it| it.contains('/') == name.contains('/'));
+            // Where case is ignored, as on Windows, a folder in capitals is read as it is.
+            let is_read = |it: &str| it.eq_ignore_ascii_case(&name) && namespace.join(it).is_dir();
+            if let Some(meant) = closest(&name, peers).filter(|it| !is_read(it)) {
+                let warning = Diagnostic::warning(
+                    Code::UnknownFolder,
+                    &place(folder),
+                    "this folder is left out",
+                );
+                warnings.push(warning.help(format!("did you mean `{meant}`?")));
+            }
+        }
+    }
+    Ok(warnings)
 }
 
 fn files(

@@ -76,7 +76,13 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Says what cannot be carried over, and what stands in its place.
     fn warn(&mut self, code: Code, span: &Span, message: String, instead: impl Into<String>) {
-        self.findings.faults.push(Diagnostic::warning(code, span, message).help(instead));
+        let mut help = instead.into();
+        let is_unknown = matches!(code, Code::UnknownField | Code::UnknownVariant);
+        let quoted = message.split('`').nth(1).unwrap_or_default();
+        if is_unknown && quoted.contains(char::is_uppercase) {
+            help += "; Minecraft's names are in lower case";
+        }
+        self.findings.faults.push(Diagnostic::warning(code, span, message).help(help));
     }
 
     /// Runs `read` on an object, and warns of each field that it leaves.
@@ -89,12 +95,7 @@ impl Reader<'_> {
         let value = read(self, &mut object)?;
         for (name, field) in object.rest() {
             let message = format!("`{}` has no meaning here", name.escape_debug());
-            let instead = if name.contains(char::is_uppercase) {
-                "it is left out; Minecraft's names are in lower case"
-            } else {
-                "it is left out"
-            };
-            self.warn(Code::UnknownField, field.span(), message, instead);
+            self.warn(Code::UnknownField, field.span(), message, "it is left out");
         }
         Ok(value)
     }

@@ -49,6 +49,34 @@ fn a_folder_with_no_table_is_an_error() {
 }
 
 #[test]
+fn a_misspelt_folder_is_named() {
+    let hints = |folder: &str| {
+        let import = import(&[(MAIN, "{}"), (&format!("mine/{folder}/a.json"), "{}")]).unwrap();
+        import.warnings().iter().map(|it| it.fix().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(hints("loot_tabel"), ["did you mean `loot_table`?"]);
+    assert_eq!(hints("tags/itme"), ["did you mean `tags/item`?"]);
+    for folder in
+        ["loot_tables", "loot_table/a", "tags/items", "tags/block", "tags/fluid", "recipe"]
+    {
+        assert_eq!(hints(folder), [""; 0], "{folder}");
+    }
+}
+
+#[test]
+fn a_kind_in_the_wrong_case_is_named() {
+    let tables = [
+        pool(r#"{"type": "minecraft:Item", "name": "cave:gem"}"#),
+        gem(r#""functions": [{"function": "Set_Count", "count": 2}]"#),
+        gem(r#""conditions": [{"condition": "Killed_By_Player"}]"#),
+    ];
+    for table in tables {
+        let warnings = import(&[(MAIN, &table)]).unwrap().warnings().to_string();
+        assert!(warnings.contains("in lower case"), "{warnings}");
+    }
+}
+
+#[test]
 fn a_pack_that_would_not_load_is_refused() {
     let wrap = |inner| format!(r#"{{"condition": "inverted", "term": {inner}}}"#);
     let deep = (0..100).fold(r#"{"condition": "survives_explosion"}"#.to_owned(), |it, _| wrap(it));
