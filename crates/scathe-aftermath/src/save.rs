@@ -99,8 +99,9 @@ fn check(view: View<'_>) -> Result<(), Refusal> {
     );
     people.extend(view.stage.people());
     places.extend(&view.stage.near);
+    Refusal::BadNumber.unless(view.now <= Minute::LAST)?;
     for (at, due) in view.agenda.entries() {
-        Refusal::BadNumber.unless(at > view.now && view.now <= Minute::LAST)?;
+        Refusal::BadNumber.unless(at > view.now)?;
         if let Due::Choice(who) | Due::Phase(who) | Due::Rising(who) = due {
             people.push(who);
         }

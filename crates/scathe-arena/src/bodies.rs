@@ -114,6 +114,16 @@ impl Bodies {
         self.spares.0.truncate(self.slots.len());
     }
 
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_sound = |slot, body: &Body| {
+            body.actor.index() == slot
+                && body.motion.is_sound()
+                && body.history.iter().chain([&body.stance]).all(Stance::is_sound)
+        };
+        self.strides.iter().all(|stride| (0.0..=f32::MAX).contains(stride))
+            && self.slots().all(|slot| self.slots[slot].iter().all(|body| is_sound(slot, body)))
+    }
+
     /// After a load, drops the bodies whose archetype is gone and builds the index.
     pub(crate) fn refit(&mut self, rules: &Rules, rigs: &Rigs) {
         for slot in self.slots() {

@@ -38,6 +38,7 @@ mod rigs;
 mod save;
 mod serve;
 mod snapshot;
+mod soundness;
 mod volumes;
 mod walls;
 

@@ -3,11 +3,11 @@
 use scathe_core::{ActorId, LoadError, Vec3, World};
 
 use crate::animation::Animation;
-use crate::arena::within_extent;
 use crate::bodies::{Body, Stance};
 use crate::motion::Motion;
+use crate::soundness::require;
 use crate::walls::Walls;
-use crate::{Arena, ArenaError, TOP_SPEED};
+use crate::{Arena, ArenaError};
 
 impl Arena {
     /// Appends all that another arena needs to move a body as this one will, if the actor has one.
@@ -34,12 +34,7 @@ impl Arena {
     ) -> Result<(), LoadError> {
         let (stance, motion, animation): (Stance, Motion, Animation) =
             postcard::from_bytes(bytes).map_err(|_| LoadError::Damaged)?;
-        let dash = motion.dash.map(|dash| dash.velocity);
-        let turn = motion.turn.map(|turn| turn.to * turn.degrees_a_second.signum());
-        let vectors = [stance.aim, motion.walk, motion.momentum, motion.velocity, motion.travel];
-        if !vectors.into_iter().chain(dash).chain(turn).all(is_bounded) {
-            return Err(LoadError::Damaged);
-        }
+        require(stance.is_sound() && motion.is_sound())?;
         let body =
             self.put_body(world, actor, stance.feet, stance.aim).map_err(|_| LoadError::Damaged)?;
         (body.stance, body.motion, body.animation) = (stance, motion, animation);
@@ -74,15 +69,7 @@ impl Arena {
     #[doc(hidden)]
     pub fn import_walls(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
         let mut walls: Walls = postcard::from_bytes(bytes).map_err(|_| LoadError::Damaged)?;
-        let is_sound = walls.slots().filter_map(|slot| walls.at(slot)).all(|wall| {
-            let size = wall.block.max - wall.block.min;
-            [wall.block.min, wall.block.max].into_iter().all(within_extent)
-                && [size.x, size.y, size.z].iter().all(|&side| side > 0.0)
-                && is_bounded(wall.velocity)
-        });
-        if !is_sound {
-            return Err(LoadError::Damaged);
-        }
+        require(walls.is_sound())?;
         walls.reindex();
         self.state.walls = walls;
         Ok(())
@@ -103,11 +90,6 @@ impl Arena {
         }
         self.state.bodies.get_mut(actor).ok_or(ArenaError::NoBody)
     }
-}
-
-/// A body that dashes, is thrown and falls at once goes faster than any one of those.
-fn is_bounded(velocity: Vec3) -> bool {
-    velocity.length() <= 4.0 * TOP_SPEED
 }
 
 fn append(value: &impl serde::Serialize, bytes: &mut Vec<u8>) {

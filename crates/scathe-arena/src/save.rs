@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Arena;
 use crate::arena::State;
+use crate::soundness::require;
 
 const ARENA: SaveFormat = SaveFormat::new("SCARENA", SAVE_FORMAT);
 const OWN_IDS: &str = "the arena keeps only ids of its own rules";
@@ -36,13 +37,18 @@ impl Arena {
     /// # Errors
     /// If the bytes are not a whole save.
     pub fn salvage(rules: &Rules, bytes: &[u8]) -> Result<(Self, Vec<Missing>), LoadError> {
-        let (state, missing) = ARENA.salvage(rules, bytes)?;
+        let (state, missing): (State, _) = ARENA.salvage(rules, bytes)?;
+        require(state.is_sound())?;
+        Ok((Self::fitted(rules, state), missing))
+    }
+
+    fn fitted(rules: &Rules, state: State) -> Self {
         let mut arena = Self { state, ..Self::new(rules) };
         let State { bodies, walls, answers } = &mut arena.state;
         bodies.refit(rules, &arena.rigs);
         walls.reindex();
         answers.refit(rules);
-        Ok((arena, missing))
+        arena
     }
 
     /// Swaps the rules between two ticks, as [`Arena::salvage`] would, and gives what the new ones lack.
@@ -50,7 +56,8 @@ impl Arena {
     /// Call it just before [`World::reload`](scathe_core::World::reload), which asks its host about the new rules.
     pub fn reload(&mut self, rules: &Rules) -> Vec<Missing> {
         const READABLE: &str = "what has just been saved can be read";
-        let (mut arena, missing) = Self::salvage(rules, &self.save()).expect(READABLE);
+        let (state, missing) = ARENA.salvage(rules, &self.save()).expect(READABLE);
+        let mut arena = Self::fitted(rules, state);
         arena.kept = self.kept.take().map(|mut kept| {
             // A world that ran other rules may have left requests that have no keys here.
             kept.retain(|request| ARENA.save(&self.rules, request).is_ok());

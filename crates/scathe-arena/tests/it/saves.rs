@@ -127,3 +127,24 @@ fn a_snapshot_goes_back_to_its_state_and_rules_and_allocates_nothing() {
     assert_eq!((yard.arena.hash(), yard.arena.fact(actor, wet)), (hash, Some(2.0)));
     assert!(Arena::load(&RULES, &yard.arena.save()).is_ok());
 }
+
+#[test]
+fn a_save_with_a_place_outside_the_arena_is_refused_though_its_checksum_fits() {
+    let mut yard = Yard::new();
+    yard.add("plain", v(12.5, 0, 0));
+    yard.arena.add_wall(v(20.5, 0, 0), v(21, 3, 5)).unwrap();
+    let save = yard.arena.save();
+    let moved = |from: f32, to: f32| {
+        let (head, mut body) = (&save[..9], save[17..].to_vec());
+        let at = body.windows(4).position(|it| it == from.to_le_bytes()).unwrap();
+        body.splice(at..at + 4, to.to_le_bytes());
+        let checksum = xxhash_rust::xxh3::xxh3_64(&body).to_le_bytes();
+        Arena::load(&RULES, &[head, &checksum, &body].concat()).err()
+    };
+    for from in [12.5, 20.5] {
+        assert_eq!(moved(from, -3.0), None);
+        for to in [f32::NAN, f32::NEG_INFINITY, -1e19] {
+            assert_eq!(moved(from, to), Some(LoadError::Damaged), "{from} to {to}");
+        }
+    }
+}

@@ -12,6 +12,7 @@ mod replay;
 mod replica;
 mod save;
 mod snapshot;
+mod soundness;
 mod tape;
 
 pub(crate) use column::{Column, append, describe};

@@ -5,24 +5,7 @@
 use crate::actions::Intent;
 use crate::grants::{self, GrantId, Held, Origin};
 use crate::world::{self, Sim, State, View};
-use crate::{ActorId, EventKind, StatId, Tick, Values, abilities, effects, items, stats, tags};
-
-/// Whether the state is such as the rules could have left, as far as running it depends on that.
-pub(super) fn is_sound(state: &State) -> bool {
-    // A timer that is long overdue would run until it had caught up.
-    let is_timely = |due: Tick, now: Tick| due.after(1) >= now;
-    state.tick.0 < 1 << 47
-        && state.roster.ids().all(|actor| {
-            let mut effects = state.effects.rows(actor).iter();
-            let now = |clock| state.now_on(actor, clock);
-            effects.all(|it| {
-                it.is_sound()
-                    && (state.is_replica
-                        || !it.is_active()
-                        || is_timely(it.bites.due(), now(it.clock)))
-            }) && state.intervals.rows(actor).iter().all(|it| is_timely(it.due.due(), state.tick))
-        })
-}
+use crate::{ActorId, EventKind, StatId, Values, abilities, effects, items, stats, tags};
 
 /// `known` are the stats that the state has values for.
 pub(super) fn refit(sim: &mut Sim<'_>, known: &[StatId]) {

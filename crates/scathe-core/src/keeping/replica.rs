@@ -1,6 +1,6 @@
 //! Replicas: worlds that hold views of a server's actors under its ids, and run only what can be predicted.
 
-use super::{Column, LoadError, append};
+use super::{Column, LoadError, append, soundness};
 use crate::actors::Life;
 use crate::chance::{Site, mix};
 use crate::world::{self, State};
@@ -131,7 +131,7 @@ impl World {
         let has_room = actor.index() < self.rules.settings().actors as usize;
         (self.state.is_replica && has_room).then_some(()).ok_or(LoadError::Damaged)?;
         self.state.roster.at(actor.index() as u32).inspect(|&old| self.forget(old));
-        let read = self.rules.by_index(|| read(&mut self.state, actor, view));
+        let read = self.rules.by_index(|| read(&mut self.state, &self.rules, actor, view));
         read.inspect_err(|_| self.forget(actor))?;
         self.wake_own(actor);
         Ok(())
@@ -150,7 +150,7 @@ impl World {
     /// Sets a replica's tick, forward or back, and runs nothing.
     pub fn set_tick(&mut self, tick: Tick) {
         if self.state.is_replica {
-            self.state.tick = tick.min(Tick(1 << 47));
+            self.state.tick = tick.min(soundness::LAST_TICK);
             self.state.tallies.clear();
             for index in 0..self.state.roster.extent() as u32 {
                 self.state.roster.at(index).inspect(|&actor| self.wake_own(actor));
@@ -169,7 +169,12 @@ impl World {
     }
 }
 
-fn read(state: &mut State, actor: ActorId, view: &ActorView) -> Result<(), LoadError> {
+fn read(
+    state: &mut State,
+    rules: &Rules,
+    actor: ActorId,
+    view: &ActorView,
+) -> Result<(), LoadError> {
     let (archetype, life, owner, grants, is_avatar): Identity =
         postcard::from_bytes(view.part(0)).map_err(|_| LoadError::Damaged)?;
     let mut stats = Vec::<(StatId, f32)>::new();
@@ -192,7 +197,7 @@ fn read(state: &mut State, actor: ActorId, view: &ActorView) -> Result<(), LoadE
             .avatars
             .insert(state.avatars.partition_point(|&(own, _)| own < player), (player, actor));
     }
-    state.effects.rows(actor).iter().all(|it| it.is_sound()).then_some(()).ok_or(LoadError::Damaged)
+    soundness::is_sound_actor(state, rules, actor).then_some(()).ok_or(LoadError::Damaged)
 }
 
 impl Command {

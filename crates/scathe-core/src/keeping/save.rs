@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::image::Image;
-use super::{LoadError, SaveFormat, refit};
+use super::{LoadError, SaveFormat, refit, soundness};
 use crate::{Host, Rules, World, grants};
 
 /// The version of the formats of saves and replays that this build writes.
@@ -70,11 +70,13 @@ impl World {
         host: &dyn Host,
     ) -> Result<Vec<Missing>, LoadError> {
         let (state, missing) = image.state(rules)?;
-        refit::is_sound(&state).then_some(()).ok_or(LoadError::Damaged)?;
+        soundness::is_sound(&state, rules).then_some(()).ok_or(LoadError::Damaged)?;
+        let fits =
+            image.rules == rules.hash() && missing.is_empty() && soundness::fits(&state, rules);
         self.adopt(rules);
         self.state = state;
         let sim = &mut self.sim(host);
-        if image.rules == rules.hash() && missing.is_empty() {
+        if fits {
             let actors: Vec<_> = sim.state.roster.ids().collect();
             actors.into_iter().for_each(|actor| grants::restore_interest(sim, actor));
         } else {

@@ -4,5 +4,6 @@ mod content_faults;
 mod deeds;
 mod generated;
 mod keeping;
+mod limits;
 mod promises;
 mod soak;

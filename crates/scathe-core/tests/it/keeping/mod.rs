@@ -1,5 +1,6 @@
 //! Snapshots, saves, reloads and replays.
 
+mod edited;
 mod reloads;
 mod replays;
 mod saves;
