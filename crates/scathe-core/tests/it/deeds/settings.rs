@@ -49,7 +49,7 @@ fn a_set_has_the_name_that_it_says() {
         ("data/items/a.ron", r#"(id: "p:spear")"#),
         (
             "data/item_sets/a.ron",
-            r#"(id: "p:s", pieces: ["p:spear"], bonuses: [(pieces: 1)], ui: (name: "set"))"#,
+            r#"(id: "p:s", pieces: ["p:spear"], bonuses: [(pieces: 1, grants: ())], ui: (name: "set"))"#,
         ),
         ("locales/en/a.ftl", "set = Phalanx"),
     ])
