@@ -104,7 +104,7 @@ fn fight(rules: &Rules) -> (World, Arena, ActorId) {
 }
 
 #[test]
-#[ignore = "it writes the fixtures afresh"]
+#[ignore = "it writes the fixtures of a new format"]
 fn write_the_fixtures() {
     let rules = rules();
     let (mut world, arena, hero) = fight(&rules);
@@ -114,7 +114,9 @@ fn write_the_fixtures() {
         ("actor", world.actor(hero).unwrap().record().save(&rules).unwrap()),
         ("replay", world.take_replay().unwrap().save()),
     ] {
-        std::fs::write(path(&format!("{name}.save")), bytes).unwrap();
+        // Those of a released format are never written over.
+        let file = std::fs::File::create_new(path(&format!("../format-{SAVE_FORMAT}/{name}.save")));
+        std::io::Write::write_all(&mut file.unwrap(), &bytes).unwrap();
     }
 }
 
