@@ -1,6 +1,7 @@
 //! Once a fight is warm, neither a tick nor a rollback allocates.
 
-use scathe_core::{Application, Pack, Rules, World};
+use scathe_arena::Arena;
+use scathe_core::{Application, Command, EventKind, Extensions, Pack, Rules, Vec3, World};
 use scenes::{Horde, Raid, definitions};
 
 #[test]
@@ -23,10 +24,25 @@ fn a_rollback_into_used_buffers_allocates_nothing() {
 }
 
 #[test]
-fn deaths_drops_and_spawns_allocate_nothing() {
-    let (mut horde, mut events) = (Horde::new(20), 0);
-    let counted = allocation_counter::measure(|| events = (0..60).map(|_| horde.tick()).sum());
-    assert!(events >= 50 * 3, "fifty ghouls each spawn, die and go");
+fn a_new_body_its_death_and_its_drop_allocate_nothing() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../packs/survivors");
+    let rules = Rules::load_with([folder], &scathe_arena::extend(Extensions::new())).unwrap();
+    let (mut world, mut arena, mut events) = (World::new(&rules, 1), Arena::new(&rules), vec![]);
+    let ghoul = rules.id("survivors:ghoul").unwrap();
+    let mut drops_in = |ticks| {
+        let tick = |_| {
+            let actor = world.spawn(ghoul, &arena).unwrap();
+            arena.add_body(&world, actor, Vec3::ZERO, Vec3::FORWARD).unwrap();
+            world.run(Command::Kill { actor, by: None }, &arena).unwrap();
+            arena.step(&mut world);
+            world.take_events(&mut events);
+            events.iter().filter(|it| matches!(it.kind, EventKind::Dropped { .. })).count()
+        };
+        (0..ticks).map(tick).sum::<usize>()
+    };
+    // Until as many drops are leaving as are falling.
+    drops_in(4000);
+    let counted = allocation_counter::measure(|| assert!(drops_in(60) > 0));
     assert_eq!(counted.count_total, 0);
 }
 
@@ -48,6 +64,11 @@ fn a_refused_hit_allocates_nothing() {
 }
 
 #[test]
-fn content_of_any_size_loads() {
+fn the_other_scenes_still_run() {
+    let mut horde = Horde::new(20);
+    assert!(
+        (0..60).map(|_| horde.tick()).sum::<usize>() >= 50 * 3,
+        "fifty ghouls each spawn, die and go"
+    );
     Rules::from_packs([definitions(40)]).unwrap();
 }
