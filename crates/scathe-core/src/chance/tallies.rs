@@ -1,14 +1,17 @@
 //! How often each stream of chance has been drawn from in this tick. A stream is one actor at one site.
 
+use serde::Serialize;
+
 use crate::LoadError;
 use crate::keeping::{Column, describe};
 
 /// A hash table whose keys are hashes already. It is emptied on each tick, so it stays small and near.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Tallies {
     /// Each stream with its count, in the order of their first draws. This is all the state.
     counts: Vec<(u64, u32)>,
     /// One more than a place in `counts`, or 0. Its length is 0 or a power of two, and it is at most half full.
+    #[serde(skip)]
     slots: Vec<u32>,
 }
 

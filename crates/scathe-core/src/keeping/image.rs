@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Column, LoadError};
 use crate::abilities::HitDef;
-use crate::stats::{ModifierDef, Sheet};
+use crate::stats::ModifierDef;
 use crate::world::State;
-use crate::{Rules, StatDef};
+use crate::{Rules, StatDef, StatId};
 
 /// Cells by the name of their table and the index of their actor. A table that is left out is empty.
 pub(super) type Cells = BTreeMap<String, BTreeMap<u32, Vec<u8>>>;
@@ -74,9 +74,10 @@ impl Image {
     /// An actor whose archetype is gone is still in its roster.
     pub(super) fn state(&self, rules: &Rules) -> Result<(State, Vec<Missing>), LoadError> {
         let mut state = State::new(rules, 0);
-        state.sheet = Sheet::new(self.stats.len());
+        let stats: Vec<_> = self.stats.iter().map(|key| rules.id(key).ok()).collect();
+        let fit = |row: &[u8]| rearranged(row, &stats, rules.all::<StatDef>().len());
         let mut unread = Vec::new();
-        let (read, mut missing) = rules.salvaging(|| self.fill(&mut state, &mut unread));
+        let (read, mut missing) = rules.salvaging(|| self.fill(&mut state, fit, &mut unread));
         read?;
         // These are worked out afresh from what gives them, so nothing is lost with them.
         missing.retain(|it| ![ModifierDef::NOUN, HitDef::NOUN].contains(&it.noun));
@@ -85,23 +86,26 @@ impl Image {
             rules.salvaging(|| state.spawned.read(0, bytes)).0?;
         }
 
-        let stats: Vec<_> = self.stats.iter().map(|key| rules.id(key).ok()).collect();
         let gone = self.stats.iter().zip(&stats).filter(|(_, stat)| stat.is_none());
         missing.extend(gone.map(|(key, _)| Missing::new(StatDef::NOUN, key)));
         let is_whole =
             state.roster.ids().all(|actor| !self.cell("stats", actor.index() as u32).is_empty());
-        state.sheet = state.sheet.rearranged(&stats, rules.all::<StatDef>().len());
         (is_whole && (state.is_replica || state.roster.finish_reading()))
             .then_some((state, missing))
             .ok_or(LoadError::Damaged)
     }
 
     /// The stats of `rules` that it has values for.
-    pub(super) fn known_stats(&self, rules: &Rules) -> Vec<crate::StatId> {
+    pub(super) fn known_stats(&self, rules: &Rules) -> Vec<StatId> {
         self.stats.iter().filter_map(|key| rules.id(key).ok()).collect()
     }
 
-    fn fill(&self, state: &mut State, unread: &mut Vec<String>) -> Result<(), LoadError> {
+    fn fill(
+        &self,
+        state: &mut State,
+        fit_stats: impl Fn(&[u8]) -> Result<Vec<u8>, LoadError>,
+        unread: &mut Vec<String>,
+    ) -> Result<(), LoadError> {
         // Each slot takes some bytes, so a forged index cannot ask for more memory than they would.
         let slots = self.cells.get("actor").map_or(0, BTreeMap::len) + self.cell("vacant", 0).len();
         let is_shared = |name: &str| State::SHARED.contains(&name);
@@ -113,11 +117,22 @@ impl Image {
             for (&index, bytes) in cells {
                 let has_actor = (index as usize) < slots && !self.cell("actor", index).is_empty();
                 (has_actor || is_shared(name)).then_some(()).ok_or(LoadError::Damaged)?;
-                column.read(index as usize, bytes)?;
+                let fitted = (name == "stats").then(|| fit_stats(bytes)).transpose()?;
+                column.read(index as usize, fitted.as_ref().unwrap_or(bytes))?;
             }
         }
         Ok(())
     }
+}
+
+/// An actor's row of stats as one of `width`, given the stat that each of its values is for, if any.
+fn rearranged(row: &[u8], stats: &[Option<StatId>], width: usize) -> Result<Vec<u8>, LoadError> {
+    (row.len() == stats.len() * 4).then_some(()).ok_or(LoadError::Damaged)?;
+    let mut values = vec![[0; 4]; width];
+    for (stat, &value) in stats.iter().zip(row.as_chunks().0) {
+        stat.iter().for_each(|stat| values[stat.index()] = value);
+    }
+    Ok(values.into_flattened())
 }
 
 /// The count of an archetype that is gone is of no use, so this table is read apart and reports nothing.

@@ -4,6 +4,7 @@
 
 mod column;
 mod difference;
+mod finite;
 mod format;
 mod image;
 mod recording;
@@ -17,6 +18,7 @@ mod tape;
 
 pub(crate) use column::{Column, append, describe};
 pub use difference::Difference;
+pub(crate) use finite::is_finite;
 pub use format::{LoadError, SaveFormat};
 pub use recording::Detail;
 pub(crate) use recording::Recorder;

@@ -179,9 +179,7 @@ fn read(
         postcard::from_bytes(view.part(0)).map_err(|_| LoadError::Damaged)?;
     let mut stats = Vec::<(StatId, f32)>::new();
     stats.read(0, view.part(1))?;
-    (life != Life::Gone && stats.iter().all(|(_, value)| value.is_finite()))
-        .then_some(())
-        .ok_or(LoadError::Damaged)?;
+    (life != Life::Gone).then_some(()).ok_or(LoadError::Damaged)?;
 
     let row = state.roster.install(actor, archetype, 0);
     (row.life, row.owner, row.grants) = (life, owner, grants);

@@ -27,6 +27,7 @@ impl Snapshot {
 impl World {
     /// A hash of all its state. Equal worlds of equal rules have equal hashes, on any machine.
     pub fn hash(&self) -> u64 {
+        debug_assert!(self.state.is_finite(), "a save of this world would not load");
         let mut hash = Xxh3::new();
         self.each_digest(|name, digest| {
             hash.update(name.as_bytes());

@@ -13,10 +13,15 @@ pub(super) const LAST_TICK: Tick = Tick(1 << 47);
 pub(super) fn is_sound(state: &State, rules: &Rules) -> bool {
     state.tick < LAST_TICK
         && state.commands < 1 << 63
-        && state.roster.ids().all(|actor| is_sound_actor(state, rules, actor))
+        && state.is_finite()
+        && state.roster.ids().all(|actor| can_go_on(state, rules, actor))
 }
 
 pub(super) fn is_sound_actor(state: &State, rules: &Rules, actor: ActorId) -> bool {
+    state.has_finite_rows(actor) && can_go_on(state, rules, actor)
+}
+
+fn can_go_on(state: &State, rules: &Rules, actor: ActorId) -> bool {
     let now = |clock| state.now_on(actor, clock);
     // A timer that is long overdue would run until it had caught up.
     let is_timely = |due: Fine, now: Tick| due.due().after(1) >= now;

@@ -26,7 +26,7 @@ impl Sheet {
         self.values[actor.index() * self.width + stat.index()] = value;
     }
 
-    fn row(&self, index: usize) -> &[f32] {
+    pub(crate) fn row(&self, index: usize) -> &[f32] {
         self.values.get(index * self.width..(index + 1) * self.width).unwrap_or_default()
     }
 
@@ -41,26 +41,12 @@ impl Sheet {
         self.row_mut(actor.index()).fill(0.0);
     }
 
-    /// The same values in `width` columns, given the stat that each of its own is, if any.
-    pub(crate) fn rearranged(&self, columns: &[Option<StatId>], width: usize) -> Self {
-        let mut sheet = Self::new(width);
-        for (index, row) in self.values.chunks(self.width.max(1)).enumerate() {
-            let new = sheet.row_mut(index);
-            columns
-                .iter()
-                .zip(row)
-                .for_each(|(stat, &value)| stat.iter().for_each(|stat| new[stat.index()] = value));
-        }
-        sheet
-    }
-
     /// Takes from `other` the values of the stats that are not `known`.
     pub(crate) fn borrow_new_stats(&mut self, other: &Self, known: &[StatId]) {
-        let width = self.width;
-        let values = self.values.iter_mut().zip(&other.values).enumerate();
-        values
-            .filter(|(at, _)| known.iter().all(|stat| stat.index() != at % width))
-            .for_each(|(_, (own, &value))| *own = value);
+        let mut are_new = vec![true; self.width];
+        known.iter().for_each(|stat| are_new[stat.index()] = false);
+        let values = self.values.iter_mut().zip(&other.values).zip(are_new.iter().cycle());
+        values.filter(|(_, is_new)| **is_new).for_each(|((own, &value), _)| *own = value);
     }
 
     pub(crate) fn copy_from(&mut self, other: &Self) {
@@ -80,9 +66,7 @@ impl Column for Sheet {
 
     fn read(&mut self, index: usize, bytes: &[u8]) -> Result<(), LoadError> {
         let values = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-        (bytes.len() == self.width * 4 && values.clone().all(f32::is_finite))
-            .then_some(())
-            .ok_or(LoadError::Damaged)?;
+        (bytes.len() == self.width * 4).then_some(()).ok_or(LoadError::Damaged)?;
         self.row_mut(index).iter_mut().zip(values).for_each(|(own, value)| *own = value);
         Ok(())
     }

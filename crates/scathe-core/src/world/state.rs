@@ -18,7 +18,7 @@ use crate::factions::Attitude;
 use crate::formulas::HeldValue;
 use crate::grants::{Follower, Held};
 use crate::items::{Coating, Stored, Worn};
-use crate::keeping::{Column, Sight};
+use crate::keeping::{Column, Sight, is_finite};
 use crate::loot::Dropped;
 use crate::procs::{Interval, Luck};
 use crate::scores::Score;
@@ -75,6 +75,17 @@ macro_rules! state {
 
             pub(super) fn is_blank(&self, actor: ActorId) -> bool {
                 $(self.$seen.rows(actor).is_empty() &&)* $(self.$table.rows(actor).is_empty() &&)* true
+            }
+
+            /// Whether every number in an actor's rows is finite, but for those of extensions.
+            pub(crate) fn has_finite_rows(&self, actor: ActorId) -> bool {
+                is_finite(self.sheet.row(actor.index()))
+                    $(&& is_finite(self.$seen.rows(actor)))* $(&& is_finite(self.$table.rows(actor)))*
+            }
+
+            /// The same for every actor, and for what they share.
+            pub(crate) fn is_finite(&self) -> bool {
+                $(is_finite(&self.$shared) &&)* self.roster.ids().all(|it| self.has_finite_rows(it))
             }
 
             /// The size of what grows with the number of actors.
