@@ -7,14 +7,11 @@ use scathe_core::*;
 use crate::generated::content::PLAIN_STATS;
 use crate::generated::{Fight, Turn};
 
-/// Actors take turns at the dear checks, since what those find is still there some ticks later.
 pub(super) fn hold(fight: &Fight) {
     for actor in fight.world.actors() {
         nothing_is_overdue(actor);
-        if (actor.id().index() as u64 + fight.world.tick().0).is_multiple_of(4) {
-            stats_are_in_range_and_refolded(fight.world.rules(), actor);
-            grants_have_owners(fight, actor);
-        }
+        stats_are_in_range_and_refolded(fight.world.rules(), actor);
+        grants_have_owners(fight, actor);
     }
 }
 

@@ -65,6 +65,7 @@ impl Round {
         }
 
         // Rules 1, 2, 4 and 8: each has been read and refused in its own way, and they are still equal.
+        // Rule 7: `hash` asserts that every number in the state is finite.
         let (twin, world) = (&mut self.twin, &self.fight.world);
         let hit = twin.hit();
         let preview = twin.world.preview(&hit, &twin.host);
