@@ -1,7 +1,7 @@
 //! Where results and diagnostics go, and how a command ends.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use scathe::{Diagnostic, Diagnostics};
@@ -60,8 +60,7 @@ pub(crate) enum Format {
     Json,
 }
 
-/// The two streams. A failed write is remembered and does not stop the command, so that a reader
-/// who closes the pipe early does not change the exit code.
+/// The two streams. A failed write is reported at the end, so the files that were asked for are still written.
 pub(crate) struct Console<'a> {
     format: Format,
     out: &'a mut dyn Write,
@@ -154,11 +153,11 @@ impl<'a> Console<'a> {
         let status = self.conclude(outcome);
         self.write(|out| out.flush());
         match self.failed_write.take() {
-            Some(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Some(error) => {
                 let _ = writeln!(self.err, "error: cannot write the results: {error}");
                 Status::Misuse
             }
-            _ => status,
+            None => status,
         }
     }
 }

@@ -70,14 +70,14 @@ impl Write for Failing {
 }
 
 #[test]
-fn a_closed_pipe_is_no_fault_but_a_full_disk_is() {
+fn a_closed_pipe_and_a_full_disk_are_errors() {
     let fight = repository().join(FIGHT);
     for format in ["text", "json"] {
         let status = |kind| {
             let arguments = ["scathe", "run", fight.to_str().unwrap(), "--format", format];
             scathe_cli::run(Extensions::new(), arguments, &mut Failing(kind), &mut Failing(kind))
         };
-        assert_eq!(status(ErrorKind::BrokenPipe), Status::Success);
+        assert_eq!(status(ErrorKind::BrokenPipe), Status::Misuse);
         assert_eq!(status(ErrorKind::StorageFull), Status::Misuse);
     }
 }
