@@ -4,7 +4,7 @@ use super::{ActorRecord, View};
 use crate::grants::GrantId;
 use crate::*;
 
-/// One actor of a world, to read. Whatever takes a content id refuses one from other rules.
+/// One actor of a world, to read.
 #[derive(Clone, Copy)]
 pub struct ActorRef<'a> {
     view: View<'a>,
@@ -65,11 +65,17 @@ impl<'a> ActorRef<'a> {
 
     /// A stat's value, or what a resource holds.
     #[inline]
+    ///
+    /// # Errors
+    /// If the stat is from other rules.
     pub fn stat(&self, stat: StatId) -> Result<f32, Refusal> {
         self.view.rules.check(stat).map(|_| self.view.stat(self.id, stat))
     }
 
     /// The most that a resource can hold.
+    ///
+    /// # Errors
+    /// If the stat is from other rules, or is no resource.
     pub fn maximum(&self, resource: StatId) -> Result<f32, Refusal> {
         self.view.rules.check_resource(resource).map(|()| self.view.maximum(self.id, resource))
     }
@@ -80,11 +86,17 @@ impl<'a> ActorRef<'a> {
     }
 
     /// Why a stat is what it is. For a resource, it explains the maximum.
+    ///
+    /// # Errors
+    /// If the stat is from other rules.
     pub fn breakdown(&self, stat: StatId) -> Result<Breakdown, Refusal> {
         self.view.rules.check(stat).map(|_| self.view.breakdown(self.id, stat))
     }
 
     /// Whether it has a tag, or one below it.
+    ///
+    /// # Errors
+    /// If the tag is from other rules.
     pub fn has_tag(&self, tag: TagId) -> Result<bool, Refusal> {
         self.view.rules.check(tag).map(|_| self.view.has_tag(self.id, tag))
     }
@@ -114,6 +126,9 @@ impl<'a> ActorRef<'a> {
     }
 
     /// How many stacks of an effect it has, over all instances.
+    ///
+    /// # Errors
+    /// If the effect is from other rules.
     pub fn stacks(&self, effect: EffectId) -> Result<u32, Refusal> {
         self.view.rules.check(effect).map(|_| self.view.stacks(self.id, effect))
     }
@@ -137,11 +152,17 @@ impl<'a> ActorRef<'a> {
     }
 
     /// How many uses of an ability its own cooldown allows now.
+    ///
+    /// # Errors
+    /// If the ability is from other rules.
     pub fn charges(&self, ability: AbilityId) -> Result<u32, Refusal> {
         self.view.rules.check(ability).map(|_| self.view.charges(self.id, ability))
     }
 
     /// The ticks until no cooldown blocks an ability.
+    ///
+    /// # Errors
+    /// If the ability is from other rules.
     pub fn cooldown(&self, ability: AbilityId) -> Result<u32, Refusal> {
         self.view
             .rules
@@ -150,26 +171,41 @@ impl<'a> ActorRef<'a> {
     }
 
     /// Where an ability's charges and cooldowns stand.
+    ///
+    /// # Errors
+    /// If the ability is from other rules.
     pub fn readiness(&self, ability: AbilityId) -> Result<Readiness, Refusal> {
         self.view.rules.check(ability).map(|_| self.view.readiness(self.id, ability))
     }
 
     /// The level at which it would use an ability, unless nothing grants it that.
+    ///
+    /// # Errors
+    /// If the ability is from other rules.
     pub fn ability_level(&self, ability: AbilityId) -> Result<Option<f32>, Refusal> {
         self.view.rules.check(ability).map(|_| self.view.level_of(self.id, ability))
     }
 
     /// The ability that a press of an input starts.
+    ///
+    /// # Errors
+    /// If the input is from other rules.
     pub fn bound(&self, input: InputId) -> Result<Option<AbilityId>, Refusal> {
         self.view.rules.check(input).map(|_| self.view.bound(self.id, input))
     }
 
     /// Those of whom it keeps any of a score, each with how much, highest first.
+    ///
+    /// # Errors
+    /// If the score is from other rules.
     pub fn scores(&self, score: ScoreId) -> Result<Vec<(ActorId, f32)>, Refusal> {
         self.view.rules.check(score).map(|_| self.view.ranking(self.id, score).to_vec())
     }
 
     /// What the item in a slot holds of a resource and the most that it can, if it has that resource.
+    ///
+    /// # Errors
+    /// If either id is from other rules.
     pub fn item_resource(
         &self,
         slot: SlotId,
@@ -196,17 +232,26 @@ impl<'a> ActorRef<'a> {
     }
 
     /// The stack in a slot.
+    ///
+    /// # Errors
+    /// If the slot is from other rules.
     pub fn equipped(&self, slot: SlotId) -> Result<Option<ItemStack>, Refusal> {
         self.view.rules.check(slot)?;
         Ok(self.view.worn(self.id, slot).map(|worn| self.view.worn_stack(self.id, worn)))
     }
 
     /// A presentation field.
+    ///
+    /// # Errors
+    /// If the field is from other rules.
     pub fn field(&self, field: FieldId) -> Result<f32, Refusal> {
         self.view.rules.check(field).map(|_| self.view.field(self.id, field))
     }
 
     /// Where one of its clocks stands.
+    ///
+    /// # Errors
+    /// If the clock is from other rules.
     pub fn clock(&self, clock: ClockId) -> Result<Tick, Refusal> {
         self.view.rules.check(clock).map(|_| self.view.now_on(self.id, Some(clock)))
     }
