@@ -1,6 +1,7 @@
 // The package as `npm pack` made it and `npm install` unpacked it, under node.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { compileFunction } from "node:vm";
 import { expect, test } from "@playwright/test";
 import { type ContentError, check, type Pack, Rules, Session, valueIn, World } from "scathe";
 import { readPack } from "scathe/fs";
@@ -30,11 +31,36 @@ function thrownBy(work: () => unknown): ContentError {
   throw new Error("nothing was thrown");
 }
 
+const guide = readFileSync("../docs/javascript.md", "utf8");
+
 test("the guide's first example prints what the guide says", async () => {
-  const guide = readFileSync("../docs/javascript.md", "utf8");
   const [, code = "", printed] = /```js\n(.*?)```.*?```text\n(.*?)```/s.exec(guide) ?? [];
   const flags = ["--input-type=module", "--eval", code];
   expect(execFileSync(process.execPath, flags, { encoding: "utf8", env: {} })).toBe(printed);
+});
+
+test("the guide's other examples run", () => {
+  const examples = Array.from(guide.matchAll(/```[jt]s\n(.*?)```/gs), ([, code = ""]) => code);
+  const [, refusal = "", scenarios = "", session = "", ...untested] = examples;
+  expect(untested).toEqual([]);
+  const run = (code: string, given: object, result = "") => {
+    const body = `${code.replace(/^import .*/gm, "")}\nreturn ${result}`;
+    return compileFunction(body, Object.keys(given))(...Object.values(given));
+  };
+  const fromRoot = (root: string) => ({ ...readPack(`../${root}`), root });
+
+  const rules = Rules.load([fromRoot("packs/hunt")]);
+  const world = new World(rules, 7);
+  const hunter = world.spawn({ archetype: "hunt:ranger" });
+  const toasts: string[] = [];
+  for (const _ of ["one charge", "the other", "none"]) {
+    run(refusal, { world, hunter, toast: (text: string) => toasts.push(text) });
+    for (let tick = 0; tick < 10; tick++) world.step();
+  }
+  expect(toasts).toEqual(["on cooldown"]);
+
+  expect(run(scenarios, { Rules, readPack: fromRoot }, "rules.scenarios")).not.toEqual([]);
+  expect(run(session, { Session, rules }, "actors")).toBeInstanceOf(Array);
 });
 
 test("a hit answers, changes the actor and gives one event", () => {

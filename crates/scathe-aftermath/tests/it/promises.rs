@@ -187,10 +187,31 @@ fn a_save_follows_its_phases_by_name_and_says_what_is_missing() {
     ));
 }
 
+/// A save with a change to its body, and a checksum that fits.
+fn edited(save: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let (mark_and_version, rest) = save.split_at("AFTERMATH".len() + 2);
+    let mut body = rest[8..].to_vec();
+    change(&mut body);
+    [mark_and_version, &xxhash_rust::xxh3::xxh3_64(&body).to_le_bytes(), &body].concat()
+}
+
+#[test]
+fn a_save_from_after_the_last_minute_or_with_something_overdue_is_refused() {
+    let rules = load([village_pack()]).unwrap();
+    let at = |it: &Aftermath, minute: u32| {
+        let spelt = |minute| postcard::to_allocvec(&(1u64, minute)).unwrap();
+        // The body starts with the seed and the time.
+        let change = |body: &mut Vec<u8>| _ = body.splice(..spelt(it.now().0).len(), spelt(minute));
+        Aftermath::load(&rules, &edited(&it.save(), change)).err()
+    };
+    let (empty, village) = (Aftermath::new(&rules, 1), thornby(&rules, 1));
+    for (it, last) in [(&empty, Minute::LAST), (&village, village.now())] {
+        assert_eq!((at(it, last.0), at(it, last.0 + 10_000)), (None, Some(LoadError::Damaged)));
+    }
+}
+
 #[test]
 fn no_save_panics_even_with_a_checksum_that_fits() {
-    /// The mark and the version, which the checksum follows.
-    const HEAD: usize = "AFTERMATH".len() + 2;
     let rules = load([village_pack()]).unwrap();
     let (mut it, mut rng) = (thornby(&rules, 1), fastrand::Rng::with_seed(1));
     (0..200).for_each(|_| _ = it.run(wild_command(&it, &mut rng)));
@@ -198,12 +219,11 @@ fn no_save_panics_even_with_a_checksum_that_fits() {
     assert_eq!(Aftermath::load(&rules, &save[..save.len() - 1]).err(), Some(LoadError::Damaged));
     assert_eq!(Aftermath::load(&rules, b"hello").err(), Some(LoadError::NotASave));
     let loaded = (0..400).filter(|_| {
-        let mut body = save[HEAD + 8..].to_vec();
-        body[rng.usize(..save.len() - HEAD - 8)] = rng.u8(..);
-        let sum = xxhash_rust::xxh3::xxh3_64(&body).to_le_bytes();
-        let Ok(mut it) = Aftermath::load(&rules, &[&save[..HEAD], &sum, &body].concat()) else {
-            return false;
-        };
+        let save = edited(&save, |body| {
+            let (byte, at) = (rng.u8(..), rng.usize(..body.len()));
+            body[at] = byte;
+        });
+        let Ok(mut it) = Aftermath::load(&rules, &save) else { return false };
         (0..20).for_each(|_| _ = it.run(wild_command(&it, &mut rng)));
         true
     });

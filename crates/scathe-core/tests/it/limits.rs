@@ -35,6 +35,14 @@ fn one_spawn_makes_at_most_1024_actors() {
 }
 
 #[test]
+fn a_selector_counts_at_most_1024() {
+    let crowd = r#"Spawn(archetype: "l:man", count: 600)"#;
+    let cull = "Kill(to: Everyone(pick: 1e9))";
+    let (world, _) = after(&format!("Serial([Do([{crowd}, {crowd}]), Do([{cull}])])"));
+    assert_eq!(world.actors().filter(|it| it.is_alive()).count(), 1 + 1200 - 1024);
+}
+
+#[test]
 fn one_node_fires_at_most_256_projectiles() {
     let hit = r#"(damage: (damage_type: "l:cut", base: 1))"#;
     let (world, _) =
