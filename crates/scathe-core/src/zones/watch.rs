@@ -36,7 +36,10 @@ pub(crate) fn look(sim: &mut Sim<'_>, actor: ActorId) {
         zone.phase == ZonePhase::Bite && !matches!(def.bites, Some(Bites::Every(_)));
     let is_restless =
         waits_for_bodies || def.aura.is_some() || def.needs_owner || zone.aura_of.is_some();
-    zone.looks = if is_restless { now } else { zone.turns.min(zone.ends) }.max(now.after(1));
+    // One that looks on every tick stays overdue, so that its row does not change for a server to send.
+    if !is_restless {
+        zone.looks = zone.turns.min(zone.ends).max(now.after(1));
+    }
     sim.state.zones.set(actor, zone);
     sim.wake(actor, zone.looks);
     if is_spent || zone.ends <= now {

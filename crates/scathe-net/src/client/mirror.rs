@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use scathe_core::{ActorId, MAX_ACTORS, Tick, World};
+use scathe_core::{ActorId, Tick, World};
 
 use super::Notice;
-use crate::wire::{self, Record, Stance};
+use crate::wire::{ChangeReader, Heading, Record, Stance};
 
 /// A server that has gone this many updates without hearing from its client has timed it out.
 const MOST_VERSIONS: usize = 1 << 16;
@@ -56,20 +56,22 @@ impl Mirror {
     pub(super) fn apply(
         &mut self,
         tick: Tick,
-        mut changes: &[u8],
+        changes: &[u8],
         notices: &mut Vec<Notice>,
     ) -> Option<()> {
         self.seen = self.seen.unbounded_shl(tick.since(self.world.tick())) | 1;
         self.world.set_tick(tick);
-        while !changes.is_empty() {
-            let (index, age): (usize, u64) = wire::take(&mut changes)?;
-            let slot = self.slots.entry(Some(index).filter(|&it| it < MAX_ACTORS)?).or_default();
-            let base = Tick(tick.0.checked_sub(age)?);
+        let (mut changes, mut heading) = (ChangeReader::new(changes)?, Heading::default());
+        while !changes.is_done() {
+            heading = heading.next(&mut changes)?;
+            let (index, age) = (heading.slot as usize, heading.age);
+            let slot = self.slots.entry(index).or_default();
+            let base = Tick(tick.0.checked_sub(age.into())?);
             let old = match age {
                 0 => &self.empty,
                 _ => &slot.versions.iter().find(|version| version.0 == base)?.1,
             };
-            let record = old.changed(&mut changes)?;
+            let record = old.changed(&mut changes, &self.empty)?;
             let is_in_place = record.subject.is_none_or(|subject| subject.actor.index() == index);
             if !is_in_place || slot.versions.len() >= MOST_VERSIONS {
                 return None;
@@ -110,7 +112,7 @@ impl Mirror {
         } else {
             let placed = self.world.actor(subject.actor).ok()?.pose().map(Stance::from);
             let (now, memory) = (self.world.tick(), self.world.rules().tick_rate().into());
-            track.extend(placed.or_else(|| Stance::read(&new.body)).map(|stance| (now, stance)));
+            track.extend(placed.or(new.stance.map(Stance::from)).map(|stance| (now, stance)));
             while track.get(1).is_some_and(|second| now.since(second.0) > memory) {
                 track.pop_front();
             }

@@ -235,7 +235,7 @@ impl<S: Stage> Client<S> {
         }
         let elapsed = elapsed.min(LONGEST_UPDATE);
         self.now += elapsed;
-        self.channel.pass(elapsed);
+        self.channel.pass(elapsed, Duration::ZERO);
         if let Err(why) = self.listen() {
             return self.end(why);
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use scathe_core::{ActorId, ActorView, PlayerId, Sight, Vec3, World};
 
 use crate::Stage;
-use crate::wire::{Record, Stance, Subject};
+use crate::wire::{Record, Steps, Subject};
 
 /// A record is replaced only when it changes, so whether a client has it is a comparison of pointers.
 #[derive(Default)]
@@ -22,6 +22,7 @@ pub(super) struct Gallery {
 struct Draft {
     view: ActorView,
     body: Vec<u8>,
+    stance: Option<Steps>,
 }
 
 #[derive(Default)]
@@ -50,14 +51,14 @@ impl Gallery {
         players: impl Iterator<Item = PlayerId>,
     ) {
         self.slots.iter_mut().for_each(|slot| slot.actor = None);
+        self.draft.body.clear();
         for found in world.actors() {
             let (actor, pose) = (found.id(), stage.host().pose(found.id(), 0));
             self.slots.resize_with(self.slots.len().max(actor.index() + 1), Exhibit::default);
             let slot = &mut self.slots[actor.index()];
             (slot.actor, slot.position) =
                 (Some(actor), found.pose().or(pose).map(|it| it.position));
-            self.draft.body.clear();
-            pose.inspect(|&pose| Stance::from(pose).write(&mut self.draft.body));
+            self.draft.stance = pose.map(Steps::from);
             self.draft.renew(&mut slot.public, world, actor, Sight::Everyone);
 
             let privy = || world.privy_to(actor).filter(|&it| world.actor_of(it) != Some(actor));
@@ -67,6 +68,7 @@ impl Gallery {
                 self.draft.renew(record, world, actor, Sight::Player(player));
             }
         }
+        self.draft.stance = None;
         for actor in players.filter_map(|player| world.actor_of(player)) {
             self.draft.body.clear();
             stage.export_body(actor, &mut self.draft.body);
@@ -76,16 +78,18 @@ impl Gallery {
 }
 
 impl Draft {
-    /// Brings a record up to date with the world and with `self.body`.
+    /// Brings a record up to date with the world, and with the body and the stance here.
     fn renew(&mut self, record: &mut Arc<Record>, world: &World, actor: ActorId, sight: Sight) {
         if world.export(actor, sight, &mut self.view).is_err() {
             return;
         }
         let subject = Some(Subject { actor, is_own: sight == Sight::Owner });
         let is_same_view = *record.view == self.view;
-        if !(is_same_view && record.body == self.body && record.subject == subject) {
+        let has_moved = record.body != self.body || record.stance != self.stance;
+        if !is_same_view || has_moved || record.subject != subject {
             let view = if is_same_view { record.view.clone() } else { Arc::new(self.view.clone()) };
-            *record = Arc::new(Record { subject, body: self.body.clone(), view });
+            *record =
+                Arc::new(Record { subject, body: self.body.clone(), stance: self.stance, view });
         }
     }
 }

@@ -78,6 +78,8 @@ struct Session {
     is_listening: bool,
     has_scenery: bool,
     echo: Option<u64>,
+    /// The latest update that the client is known to have taken.
+    seen: Option<Tick>,
     replication: Replication,
     playing: BTreeSet<u64>,
     phrasebook: Phrasebook,
@@ -212,6 +214,7 @@ impl Peer {
             return Ok(());
         }
         (self.silence, session.is_listening, session.echo) = (0, true, Some(input.stamp));
+        session.seen = session.seen.max(Some(input.seen.0).filter(|&seen| seen > Tick(0)));
         session.replication.acknowledge(input.seen.0, u32::from_le_bytes(input.seen.1));
         if let Some(repeats) = session.orders_taken.checked_sub(input.answered) {
             let room = ORDERS_PER_TICK - session.orders.len();
@@ -275,10 +278,12 @@ impl Peer {
 
     /// Sends the tick's news and its update.
     pub(super) fn publish<T: Default>(&mut self, scene: &Scene<'_>, timeline: &Timeline<T>) {
+        let mut round_trip = 0;
         match &mut self.phase {
             Phase::Closed { is_stale } => return *is_stale = true,
             Phase::Greeting => {}
             Phase::Playing(session) => {
+                round_trip = session.seen.map_or(0, |seen| scene.world.tick().since(seen));
                 if let Some(news) = session.news(scene, self.player) {
                     self.channel.send_reliably(&news);
                 }
@@ -290,7 +295,8 @@ impl Peer {
             }
         }
         self.channel.flush();
-        self.channel.pass(Duration::from_secs(1) / u32::from(scene.world.rules().tick_rate()));
+        let tick = Duration::from_secs(1) / u32::from(scene.world.rules().tick_rate());
+        self.channel.pass(tick, tick * round_trip.min(horizon(scene.world.rules())) + tick * 3 / 2);
     }
 }
 

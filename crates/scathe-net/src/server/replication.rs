@@ -10,7 +10,7 @@ use scathe_core::{ActorId, Credit, PlayerId, Tick};
 
 use super::peer::Scene;
 use crate::timeline::horizon;
-use crate::wire::{self, MESSAGE_BYTES, Record, Subject};
+use crate::wire::{ChangeWriter, Heading, MESSAGE_BYTES, Record, Subject};
 
 /// How many ticks pass between the updates of a far actor.
 const FAR_PERIOD: u32 = 2;
@@ -70,24 +70,27 @@ impl Replication {
     /// Appends the changes that fit in one datagram: the player's own, and then the most overdue.
     pub(super) fn write(&mut self, scene: &Scene<'_>, player: PlayerId, out: &mut Vec<u8>) {
         let now = scene.world.tick();
+        let (mut changes, mut last) = (ChangeWriter::default(), Heading::default());
         let mut carried = Vec::new();
         for (_, index) in self.overdue(scene, player) {
-            let (slot, start) = (&mut self.slots[index], out.len());
+            let (slot, start) = (&mut self.slots[index], changes.mark());
             let Some(record) = &slot.wanted else { continue };
             let (age, old) = match &slot.acknowledged {
-                Some((tick, old)) => (now.0 - tick.0, old),
+                Some((tick, old)) => (now.since(*tick), old),
                 None => (0, &scene.gallery.empty),
             };
-            wire::put(out, &(index, age));
-            record.write_change(old, out);
+            let heading = Heading { slot: index as u32, age };
+            heading.write_after(std::mem::replace(&mut last, heading), &mut changes);
+            record.write_change(old, &mut changes);
             // The first two go whatever their size, or a huge record would wait for ever.
-            if out.len() > MESSAGE_BYTES && carried.len() >= 2 {
-                out.truncate(start);
+            if out.len() + changes.len() > MESSAGE_BYTES && carried.len() >= 2 {
+                changes.cut_back(start);
                 break;
             }
             slot.sent = now;
             carried.push((index, record.clone()));
         }
+        changes.finish(out);
         let horizon = horizon(scene.world.rules());
         while self.in_flight.pop_front_if(|sent| now.since(sent.0) > 2 * horizon).is_some() {}
         self.in_flight.push_back((now, carried));

@@ -25,6 +25,7 @@ const FLUSH_BYTES: u64 = 16 << 10;
 /// Datagrams that nobody takes are lost past this many.
 const OUTBOX: usize = 256;
 
+/// The least time after which a reliable message is sent again.
 const RESEND_AFTER: Duration = Duration::from_millis(200);
 
 const UNRELIABLE: u8 = 0;
@@ -136,8 +137,11 @@ impl Channel {
         }
     }
 
-    pub(crate) fn pass(&mut self, elapsed: Duration) {
-        self.renet.update(elapsed);
+    /// Lets time pass. What is reliable is not sent again until it has waited for `patience`.
+    pub(crate) fn pass(&mut self, elapsed: Duration, patience: Duration) {
+        // `renet2` waits for a fixed time, so its clock is slowed for a far peer.
+        let pace = RESEND_AFTER.div_duration_f64(patience.max(RESEND_AFTER));
+        self.renet.update(elapsed.mul_f64(pace));
     }
 
     /// Turns what is to be sent into datagrams.

@@ -73,7 +73,7 @@ pub(crate) enum Down {
     Restart,
     /// What happened in the step to this tick. It is reliable, and followed by [`Item`]s.
     News(Tick),
-    /// Followed by changes to records: each a slot, the age of what it changes, and the change.
+    /// Followed by changes to records: each a [`Heading`](super::Heading) and the change.
     Update(Update),
 }
 

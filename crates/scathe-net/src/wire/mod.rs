@@ -3,6 +3,7 @@
 //! Values are in postcard's encoding, one after another. Whatever names content is read and written
 //! inside `Rules::by_index`. Reading gives `None` for bytes that make no sense.
 
+mod changes;
 mod channel;
 mod message;
 pub(crate) mod patch;
@@ -12,14 +13,15 @@ mod stance;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use changes::{ChangeReader, ChangeWriter};
 pub use channel::Traffic;
 pub(crate) use channel::{Channel, MESSAGE_BYTES};
 pub(crate) use message::{Down, Input, Item, ORDER_BYTES, Order, SCENERY_BYTES, Up, Update};
 pub(crate) use phrasebook::Phrasebook;
-pub(crate) use record::{Record, Subject};
+pub(crate) use record::{Heading, Record, Subject};
 #[cfg(feature = "arena")]
 pub(crate) use stance::Bearing;
-pub(crate) use stance::{Stance, rounded};
+pub(crate) use stance::{Stance, Steps, rounded};
 
 /// Appends a value, unless it cannot be written, as one with an id from other rules cannot.
 pub(crate) fn put(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) -> Option<()> {

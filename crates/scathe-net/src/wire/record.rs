@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use scathe_core::{ActorId, ActorView};
+use scathe_core::{ActorId, ActorView, MAX_ACTORS};
 use serde::{Deserialize, Serialize};
 
-use super::{patch, put, take};
+use super::{ChangeReader, ChangeWriter, Steps, patch, put, take};
 
 /// The longest part of a record.
 const PART_BYTES: usize = 256 << 10;
@@ -19,8 +19,10 @@ const VIEW: usize = 2;
 #[derive(Clone, Default)]
 pub(crate) struct Record {
     pub subject: Option<Subject>,
-    /// What the stage exports of a player's own body, or the stance of another's.
+    /// What the stage exports of a player's own body.
     pub body: Vec<u8>,
+    /// Where another's body is.
+    pub stance: Option<Steps>,
     /// Shared between versions for as long as only the body changes.
     pub view: Arc<ActorView>,
 }
@@ -32,28 +34,51 @@ pub(crate) struct Subject {
 }
 
 impl Record {
-    /// Appends what turns `old` into this.
-    pub(crate) fn write_change(&self, old: &Self, out: &mut Vec<u8>) {
+    /// Writes what turns `old` into this.
+    pub(crate) fn write_change(&self, old: &Self, out: &mut ChangeWriter) {
+        out.flag(self.subject.is_some());
+        if self.subject.is_none() {
+            return;
+        }
+        out.flag(self.stance.is_some());
+        self.stance.inspect(|it| it.write_change(old.stance.unwrap_or_default(), out));
+
         let parts = if Arc::ptr_eq(&self.view, &old.view) { 0 } else { ActorView::PARTS };
         let parts: smallvec::SmallVec<[usize; 8]> =
             (0..parts).filter(|&part| self.view.part(part) != old.view.part(part)).collect();
         let (has_moved, is_new) = (self.body != old.body, self.subject != old.subject);
+        let has_more = has_moved || is_new || !parts.is_empty();
+        out.flag(has_more);
+        if !has_more {
+            return;
+        }
         let bits = has_moved.then_some(BODY).into_iter().chain(is_new.then_some(SUBJECT));
-        patch::put_mask(out, bits.chain(parts.iter().map(|part| VIEW + part)));
+        patch::put_mask(&mut out.bytes, bits.chain(parts.iter().map(|part| VIEW + part)));
         if has_moved {
-            patch::write(out, &old.body, &self.body);
+            patch::write(&mut out.bytes, &old.body, &self.body);
         }
         if is_new {
-            put(out, &self.subject);
+            put(&mut out.bytes, &self.subject);
         }
         for part in parts {
-            patch::write(out, old.view.part(part), self.view.part(part));
+            patch::write(&mut out.bytes, old.view.part(part), self.view.part(part));
         }
     }
 
-    /// Takes a change off the front, and gives what it makes of this.
-    pub(crate) fn changed(&self, input: &mut &[u8]) -> Option<Self> {
+    /// Reads a change, and gives what it makes of this. It gives `empty` if the slot has been left.
+    pub(crate) fn changed(&self, input: &mut ChangeReader<'_>, empty: &Self) -> Option<Self> {
+        if !input.flag()? {
+            return Some(empty.clone());
+        }
         let mut new = self.clone();
+        new.stance = match input.flag()? {
+            true => Some(self.stance.unwrap_or_default().changed(input)?),
+            false => None,
+        };
+        if !input.flag()? {
+            return Some(new);
+        }
+        let input = &mut input.bytes;
         for bit in patch::take_mask(input)? {
             match bit {
                 BODY => patch::apply(input, &mut new.body, PART_BYTES)?,
@@ -67,5 +92,26 @@ impl Record {
             }
         }
         Some(new)
+    }
+}
+
+/// What comes before a change, written as its difference from the last in the same update.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Heading {
+    pub slot: u32,
+    /// How many ticks old the version is that it changes, or 0 for an empty slot.
+    pub age: u32,
+}
+
+impl Heading {
+    pub(crate) fn write_after(self, last: Self, out: &mut ChangeWriter) {
+        out.number(self.slot.wrapping_sub(last.slot + 1).cast_signed(), 1);
+        out.number(self.age.wrapping_sub(last.age).cast_signed(), 0);
+    }
+
+    pub(crate) fn next(self, input: &mut ChangeReader<'_>) -> Option<Self> {
+        let slot = (self.slot + 1).wrapping_add_signed(input.number(1)?);
+        let age = self.age.wrapping_add_signed(input.number(0)?);
+        ((slot as usize) < MAX_ACTORS).then_some(Self { slot, age })
     }
 }

@@ -3,6 +3,8 @@
 use scathe_core::{Pose, Vec3, math};
 use serde::{Deserialize, Serialize};
 
+use super::{ChangeReader, ChangeWriter};
+
 /// Others' bodies are placed to a 64th of a metre.
 const STEPS_PER_METRE: f32 = 64.0;
 
@@ -52,22 +54,6 @@ impl From<Pose> for Stance {
 }
 
 impl Stance {
-    /// Appends it with the bytes that a walk changes first, where one byte of mask covers them.
-    pub(crate) fn write(self, out: &mut Vec<u8>) {
-        let steps = |metres: f32| ((metres * STEPS_PER_METRE).round() as i32).to_le_bytes();
-        let [[x0, x1, x2, x3], [y0, y1, y2, y3], [z0, z1, z2, z3]] =
-            <[f32; 3]>::from(self.at).map(steps);
-        let [yaw, pitch] = Bearing::of(self.aim).map_or([0; 2], Bearing::coarse);
-        out.extend([x0, z0, yaw, pitch, x1, z1, y0, y1, x2, z2, x3, z3, y2, y3]);
-    }
-
-    pub(crate) fn read(bytes: &[u8]) -> Option<Self> {
-        let [x0, z0, yaw, pitch, x1, z1, y0, y1, x2, z2, x3, z3, y2, y3] = *bytes.as_array()?;
-        let steps = [[x0, x1, x2, x3], [y0, y1, y2, y3], [z0, z1, z2, z3]];
-        let at = steps.map(|it| i32::from_le_bytes(it) as f32 / STEPS_PER_METRE).into();
-        Some(Self { at, aim: Bearing([[yaw, 0], [pitch, 0]]).direction() })
-    }
-
     /// What it is a `share` of the way to `next`.
     pub(crate) fn towards(self, next: Self, share: f32) -> Self {
         let aim = (self.aim + (next.aim - self.aim) * share).normalized().unwrap_or(next.aim);
@@ -80,5 +66,49 @@ impl Stance {
         (pose.position, pose.aim) = (self.at, self.aim);
         (pose.eye, pose.camera) = (pose.eye + shift, pose.camera + shift);
         pose
+    }
+}
+
+/// A stance as it is sent: its place in steps, and then its yaw and pitch in 256ths of a turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Steps([i32; 3], [u8; 2]);
+
+impl Steps {
+    /// How many bits each part usually changes by in a round trip. Bodies mostly walk on the level.
+    const ORDERS: ([u32; 3], [u32; 2]) = ([6, 0, 6], [3, 0]);
+
+    /// Writes what turns `old` into this.
+    pub(crate) fn write_change(self, old: Self, out: &mut ChangeWriter) {
+        for (axis, order) in Self::ORDERS.0.into_iter().enumerate() {
+            out.number(self.0[axis].wrapping_sub(old.0[axis]), order);
+        }
+        for (angle, order) in Self::ORDERS.1.into_iter().enumerate() {
+            out.number(self.1[angle].wrapping_sub(old.1[angle]).cast_signed().into(), order);
+        }
+    }
+
+    /// Reads a change, and gives what it makes of this.
+    pub(crate) fn changed(mut self, input: &mut ChangeReader<'_>) -> Option<Self> {
+        for (steps, order) in self.0.iter_mut().zip(Self::ORDERS.0) {
+            *steps = steps.wrapping_add(input.number(order)?);
+        }
+        for (angle, order) in self.1.iter_mut().zip(Self::ORDERS.1) {
+            *angle = angle.wrapping_add(input.number(order)? as u8);
+        }
+        Some(self)
+    }
+}
+
+impl From<Pose> for Steps {
+    fn from(pose: Pose) -> Self {
+        let place = <[f32; 3]>::from(pose.position).map(|it| (it * STEPS_PER_METRE).round() as i32);
+        Self(place, Bearing::of(pose.aim).map_or([0; 2], Bearing::coarse))
+    }
+}
+
+impl From<Steps> for Stance {
+    fn from(Steps(place, angles): Steps) -> Self {
+        let at = place.map(|it| it as f32 / STEPS_PER_METRE).into();
+        Self { at, aim: Bearing(angles.map(|it| [it, 0])).direction() }
     }
 }

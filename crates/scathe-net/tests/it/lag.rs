@@ -140,3 +140,24 @@ fn a_projectiles_rewind_fades_as_it_flies() {
     let hits = |strides: f32| hits_on_a_runner(120, "throw", 0.25 * strides);
     assert_eq!([hits(6.0), hits(11.0), hits(15.0)], [0, 5, 0]);
 }
+
+#[test]
+fn news_that_is_not_lost_goes_once_however_long_the_ping() {
+    let bytes = |one_way| {
+        let mut table = Table::new(1, latency(one_way));
+        let sent = |table: &Table| table.server.traffic(table.players[0].id).unwrap().bytes_sent;
+        let before = sent(&table);
+        for tick in 0..40 {
+            for step in 0..20 {
+                let point = Vec3::new(0.37, 0.11, 0.23) * (tick + step) as f32;
+                table.command(Command::Cue(Cue::new(id("gunshot")).at(point)));
+            }
+            table.run(1);
+        }
+        table.run(20);
+        assert_eq!(table.players[0].cues("gunshot").len(), 800);
+        sent(&table) - before
+    };
+    let (near, far) = (bytes(10), bytes(150));
+    assert!(far < near * 11 / 10, "{near} bytes go to a near client, and {far} to a far one");
+}
