@@ -1,9 +1,10 @@
 //! What people and places have, and which servings of it are poisoned.
 
-use scathe_core::ItemId;
+use scathe_core::{ItemId, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::chance::Dice;
+use crate::refit::is_gone;
 use crate::{HazardId, PersonId};
 
 /// Poisoned servings.
@@ -51,10 +52,12 @@ impl Goods {
         }
     }
 
-    /// Puts the counts back in order after a load, since a redirect may have moved an item.
-    pub(crate) fn sort(&mut self) {
+    /// Drops the items that are gone, and puts the rest back in order, since a redirect may have moved one.
+    pub(crate) fn refit(&mut self, rules: &Rules) {
+        self.tainted.retain(|lot| !lot.food.is_some_and(|food| is_gone(rules, food)));
         std::mem::take(&mut self.counts)
             .into_iter()
+            .filter(|&(item, _)| !is_gone(rules, item))
             .for_each(|(item, count)| self.add(item, count));
     }
 

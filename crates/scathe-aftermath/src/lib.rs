@@ -50,6 +50,7 @@ mod hazards;
 mod ids;
 mod people;
 mod places;
+mod refit;
 mod save;
 mod state;
 mod time;

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::content::Lore;
 use crate::state::{State, View};
 use crate::time::Due;
-use crate::{Aftermath, Evidence, Minute, PersonId, PlaceId, Refusal};
+use crate::{Aftermath, Evidence, Minute, PersonId, PlaceId, Refusal, refit};
 
 const FORMAT: SaveFormat = SaveFormat::new("AFTERMATH", 1);
 
@@ -37,31 +37,31 @@ impl Aftermath {
     /// # Errors
     /// If the bytes are not a whole save, or name something that the rules lack.
     pub fn load(rules: &Rules, bytes: &[u8]) -> Result<Self, LoadError> {
-        let Saved::<State> { mut state, phases } = FORMAT.load(rules, bytes)?;
+        match Self::salvage(rules, bytes)? {
+            (whole, missing) if missing.is_empty() => Ok(whole),
+            (_, missing) => Err(LoadError::Missing(missing)),
+        }
+    }
+
+    /// The same without whatever the rules lack, and a list of that. There is no event for it.
+    ///
+    /// # Errors
+    /// If the bytes are not a whole save.
+    pub fn salvage(rules: &Rules, bytes: &[u8]) -> Result<(Self, Vec<Missing>), LoadError> {
+        let (Saved::<State> { mut state, phases }, mut missing) = FORMAT.salvage(rules, bytes)?;
         let lore = Lore::new(rules);
-        find_phases(&mut state, &lore, phases)?;
+        refit::find_phases(&mut state, &lore, phases, &mut missing)?;
+        missing.sort();
+        missing.dedup();
         check(View { lore: &lore, state: &state }).map_err(|_| LoadError::Damaged)?;
-        state.people.iter_mut().for_each(|person| person.goods.sort());
-        state.places.iter_mut().for_each(|place| place.goods.sort());
         state.person_names =
             state.people.iter().map(|it| it.name.clone()).zip((0..).map(PersonId)).collect();
         state.place_names =
             state.places.iter().map(|it| it.name.clone()).zip((0..).map(PlaceId)).collect();
-        Ok(Self::with_state(lore, state))
+        let mut salvaged = Self::with_state(lore, state);
+        refit::drop_the_lost(&mut salvaged.sim());
+        Ok((salvaged, missing))
     }
-}
-
-fn find_phases(state: &mut State, lore: &Lore, names: Vec<String>) -> Result<(), LoadError> {
-    let mut names = names.into_iter();
-    for ailment in state.people.iter_mut().flat_map(|person| &mut person.ailments) {
-        let name = names.next().ok_or(LoadError::Damaged)?;
-        let phase = lore.courses[ailment.course].position(&name).ok_or_else(|| {
-            let key = lore.rules.key(ailment.course).unwrap_or_default();
-            LoadError::Missing(vec![Missing::new("phase", format!("{key}#{name}"))])
-        })?;
-        ailment.phase = phase as u16;
-    }
-    Ok(())
 }
 
 /// People and places are the only rows that are found by index, so their ids are all that can be

@@ -7,9 +7,10 @@ mod traps;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use scathe_core::{ActorId, EffectId, GrantId, Host, ItemId, Vec3, World};
+use scathe_core::{ActorId, EffectId, GrantId, Host, ItemId, Rules, Vec3, World};
 use serde::{Deserialize, Serialize};
 
+use crate::refit::is_gone;
 use crate::{Aftermath, Hazard, HazardId, PersonId, PlaceId, Refusal};
 
 impl Aftermath {
@@ -89,6 +90,14 @@ impl Stage {
 
     pub(crate) fn person_of(&self, actor: ActorId) -> Option<PersonId> {
         self.bodies.iter().find(|(_, body)| body.actor == actor).map(|(&who, _)| who)
+    }
+
+    /// Forgets the effects and items that are gone, which a world drops by itself.
+    pub(crate) fn refit(&mut self, rules: &Rules) {
+        for body in self.bodies.values_mut().chain(&mut self.released) {
+            body.held.retain(|&(effect, ..)| !is_gone(rules, effect));
+            body.drawn.take_if(|item| is_gone(rules, *item));
+        }
     }
 
     pub(crate) fn embody(&mut self, who: PersonId, actor: Option<ActorId>) {

@@ -134,7 +134,7 @@ pub(crate) fn lapse(sim: &mut Sim<'_>, id: HazardId) {
 }
 
 /// Its record stays for as long as a harm that it did is remembered.
-fn spend(sim: &mut Sim<'_>, id: HazardId) {
+pub(crate) fn spend(sim: &mut Sim<'_>, id: HazardId) {
     let Some(hazard) = sim.hazards.get_mut(&id) else { return };
     hazard.is_live = false;
     let (place, knowers) = (hazard.place, hazard.knowers.clone());

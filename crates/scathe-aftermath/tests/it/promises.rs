@@ -1,5 +1,7 @@
 //! What always holds, tried on seeded runs of the example village under a stream of wild commands.
 
+use std::collections::BTreeSet;
+
 use scathe_aftermath::*;
 use scathe_core::data::{Id, Record};
 use scathe_core::{Extensions, Hit, LoadError, Missing, Pack, Rules, World};
@@ -196,18 +198,67 @@ fn edited(save: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
 }
 
 #[test]
-fn a_save_from_after_the_last_minute_or_with_something_overdue_is_refused() {
+fn a_save_is_salvaged_without_any_one_record_and_plays_on() {
     let rules = load([village_pack()]).unwrap();
-    let at = |it: &Aftermath, minute: u32| {
-        let spelt = |minute| postcard::to_allocvec(&(1u64, minute)).unwrap();
+    let mut nouns = BTreeSet::new();
+    for seed in 0..3 {
+        let (mut it, mut rng) = (thornby(&rules, seed), fastrand::Rng::with_seed(seed));
+        (0..400).for_each(|_| _ = it.run(wild_command(&it, &mut rng)));
+        let save = it.save();
+        let keys =
+            rules.fingerprints().flat_map(|(_, key, _)| [key.into(), format!("{key}#means")]);
+        for key in keys {
+            let gone = key.replace("village:", "removed:");
+            let [old, new] = [&key, &gone].map(|key| postcard::to_allocvec(key).unwrap());
+            let without = edited(&save, |body| {
+                let mut from = 0;
+                while let Some(at) = body[from..].windows(old.len()).position(|it| it == old) {
+                    from += at + old.len();
+                    body[from - old.len()..from].copy_from_slice(&new);
+                }
+            });
+            if without == save {
+                continue;
+            }
+            let (mut rest, missing) = Aftermath::salvage(&rules, &without).unwrap();
+            assert!(missing.iter().all(|it| it.key == gone), "{missing:?}");
+            nouns.extend(missing.iter().map(|it| it.noun));
+            assert_eq!(Aftermath::load(&rules, &without).err(), Some(LoadError::Missing(missing)));
+
+            assert_eq!(rest.people().count(), it.people().count());
+            assert_eq!(Aftermath::load(&rules, &rest.save()).unwrap().hash(), rest.hash(), "{key}");
+            (0..20).for_each(|_| _ = rest.run(wild_command(&rest, &mut rng)));
+        }
+    }
+    let all =
+        ["course", "crime", "item kind", "means", "pursuit", "routine", "tag", "trap", "wound"];
+    assert_eq!(nouns, all.into());
+}
+
+#[test]
+fn salvage_ends_a_course_whose_phase_is_gone() {
+    let mut town = Town::new(&rules(&[]), 1);
+    let [ada] = town.cast(["Ada"]);
+    town.run(Act::new(ada, 0.5));
+    let patch = r#"(id: "t:bruised", phases: Replace([("numb", 5)]))"#;
+    let salvaged = Aftermath::salvage(&rules(&[("courses.update", patch)]), &town.it.save());
+    let (salvaged, missing) = salvaged.unwrap();
+    assert_eq!(missing, [Missing::new("phase", "t:bruised#sore")]);
+    assert_eq!(salvaged.person(ada).unwrap().afflictions().count(), 0);
+}
+
+#[test]
+fn a_save_with_something_overdue_is_refused() {
+    let rules = load([village_pack()]).unwrap();
+    let it = thornby(&rules, 1);
+    let at = |minute: u32| {
         // The body starts with the seed and the time.
+        let spelt = |minute| postcard::to_allocvec(&(1u64, minute)).unwrap();
         let change = |body: &mut Vec<u8>| _ = body.splice(..spelt(it.now().0).len(), spelt(minute));
         Aftermath::load(&rules, &edited(&it.save(), change)).err()
     };
-    let (empty, village) = (Aftermath::new(&rules, 1), thornby(&rules, 1));
-    for (it, last) in [(&empty, Minute::LAST), (&village, village.now())] {
-        assert_eq!((at(it, last.0), at(it, last.0 + 10_000)), (None, Some(LoadError::Damaged)));
-    }
+    assert_eq!(at(it.now().0), None);
+    assert_eq!([at(10_000), at(u32::MAX)], [const { Some(LoadError::Damaged) }; 2]);
 }
 
 #[test]
