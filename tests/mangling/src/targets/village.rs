@@ -33,7 +33,7 @@ pub fn aftermath(input: &[u8]) -> bool {
     let Recipe { seed, chance, edits } = Recipe::read(input);
     let rules = &Seed::called("village").rules;
     let save = edited(&SAVES[seed % SAVES.len()], &edits, rules);
-    let Ok(it) = Aftermath::load(rules, &save) else { return false };
+    let Ok((it, _)) = Aftermath::salvage(rules, &save) else { return false };
     let loads_again = Town { it, world: World::new(rules, 7), chance }.exercise();
     assert!(loads_again || !edits.is_empty(), "a save that nobody edited is refused");
     true
