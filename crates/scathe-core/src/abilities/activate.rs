@@ -3,20 +3,19 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::admit::Link;
+use super::admit::{Admission, Link, Price};
 use super::def::Targeting;
-use super::modifiers::Aspect;
 use super::run::{self, AbilityEnd, Run};
 use super::{Wielding, buffer, flow, waits};
 use crate::actions::{Signal, SignalKind, Topic};
 use crate::actors::Interest;
 use crate::formulas::{Cast, Frame};
-use crate::grants::{self, GrantId, Origin};
+use crate::grants::{self, GrantId, Held, Origin};
 use crate::stats::Fold;
 use crate::world::{Attempt, Denial, Sim, View};
 use crate::{
-    AbilityId, ActorId, Cause, EffectFilter, EventKind, InputId, MeansUse, Refusal, SlotId, Tick,
-    Values, Vec3, effects, items, tags,
+    AbilityId, ActorId, Cause, EffectFilter, EventKind, InputId, ItemResourceId, MeansUse, Refusal,
+    SlotId, Tick, Values, Vec3, effects, items, tags,
 };
 
 /// A request to start an ability.
@@ -181,9 +180,9 @@ pub(super) fn activate_now(sim: &mut Sim<'_>, request: &Activation) -> Result<Ac
     if let Some(joining) = sim.view().joining(request) {
         return Ok(join(sim, request, joining));
     }
-    let level = sim.view().admit(request)?;
+    let admission = sim.view().admit(request)?;
     Refusal::NotPredicted.unless(sim.view().runs_nodes_of(request.ability))?;
-    start(sim, request, level);
+    start(sim, request, admission);
     Ok(Activated::Started)
 }
 
@@ -219,7 +218,7 @@ fn release_tick(now: Tick, hold: u32) -> Tick {
     if hold == u32::MAX { Tick::NEVER } else { now.after(hold) }
 }
 
-fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
+fn start(sim: &mut Sim<'_>, request: &Activation, Admission { level, price }: Admission) {
     let Activation { actor, ability, key, .. } = *request;
     let (rules, def, now) = (sim.rules, &sim.rules[ability], sim.state.tick);
     sim.work.lineage.cause = Cause::Ability(ability);
@@ -262,9 +261,9 @@ fn start(sim: &mut Sim<'_>, request: &Activation, level: f32) {
     if sim.view().acts_on(ability) {
         def.owned_tags.iter().for_each(|&tag| tags::grant(sim, actor, tag, run.grant));
     }
-    if !def.has_commit {
-        // It was admitted a moment ago, and what it cancelled took nothing from it that cannot be owed.
-        let _ = commit(sim, actor, &mut run);
+    if !def.has_commit && sim.view().acts_on(ability) {
+        // As it was admitted, whatever has ended since with what it cancelled.
+        pay(sim, actor, &mut run, price);
     }
     sim.state.runs.push(actor, run);
     // Not before it has a row, since paying can have the actor's interest counted afresh.
@@ -282,22 +281,37 @@ impl View<'_> {
         self.rules[ability].values.complete(given, &self.scope(&Frame::of(cast).with(given)))
     }
 
-    /// What `actor` does `ability` with.
+    /// What `actor` does `ability` with: of what it wears, whatever grants that at the highest level.
     pub(crate) fn wielding(
         &self,
         actor: ActorId,
         ability: AbilityId,
         granted_as: AbilityId,
     ) -> Wielding {
-        let item = self.state.held.rows(actor).iter().find_map(|held| match held.origin {
-            Origin::Item(item, slot) if self.rules[item].grants.abilities.contains(&granted_as) => {
-                Some((item, slot))
-            }
+        let gives = |held: &&Held| held.origin.grants(self.rules).abilities.contains(&granted_as);
+        let worn = self.state.held.rows(actor).iter().filter(|it| it.origin.slot().is_some());
+        let best =
+            worn.filter(gives).reduce(|best, it| if it.level > best.level { it } else { best });
+        let of_item = best.and_then(|held| match held.origin {
+            Origin::Item(item, _) => self.rules[item].means(),
             _ => None,
         });
-        let means =
-            self.rules[ability].means().or(item.and_then(|(item, _)| self.rules[item].means()));
-        Wielding { means, slot: item.map(|(_, slot)| slot) }
+        let means = self.rules[ability].means().or(of_item);
+        Wielding { means, slot: best.and_then(|held| held.origin.slot()) }
+    }
+
+    /// Whether a running ability has paid with this resource of the item in `slot`.
+    pub(crate) fn is_drawing_on(
+        &self,
+        actor: ActorId,
+        slot: SlotId,
+        resource: ItemResourceId,
+    ) -> bool {
+        self.state.runs.rows(actor).iter().any(|run| {
+            run.is_committed
+                && self.rules[run.ability].item_costs.get(&resource).is_some()
+                && self.scope(&run.frame(actor)).slot_with(actor, resource, None) == Some(slot)
+        })
     }
 
     /// The slot whose stack a use takes one from, if it is a throw and one is left.
@@ -313,37 +327,40 @@ impl View<'_> {
     }
 }
 
-/// Pays for a run, and the first time starts its cooldowns.
+/// Pays for a run at a `Commit`, if it still can.
 pub(super) fn commit(sim: &mut Sim<'_>, actor: ActorId, run: &mut Run) -> Result<(), Denial> {
     let (view, ability, frame) = (sim.view(), run.ability, run.frame(actor));
     if !view.acts_on(ability) {
         return Ok(());
     }
-    let (scope, link) = (view.scope(&frame), Link::after(run.hops));
+    if !run.is_committed {
+        view.check_cooldowns(actor, ability, Link::after(run.hops), run.late)?;
+    }
+    let price = view.price(actor, ability, run.wielding, &view.scope(&frame))?;
+    pay(sim, actor, run, price);
+    Ok(())
+}
+
+/// Takes a price, and the first time starts the run's cooldowns.
+fn pay(sim: &mut Sim<'_>, actor: ActorId, run: &mut Run, price: Price) {
+    let (view, ability, frame) = (sim.view(), run.ability, run.frame(actor));
     let mut cooldowns = SmallVec::<[_; 2]>::new();
     if !run.is_committed {
-        view.check_cooldowns(actor, ability, link, run.late)?;
-        let own = view.rules[ability]
-            .cooldown
-            .map(|own| (own, view.adjustment(actor, ability, Aspect::Cooldown)));
-        let shared = view.shared_cooldowns(ability, link).map(|shared| (shared, Fold::EMPTY));
-        cooldowns
-            .extend(own.into_iter().chain(shared).map(|(it, fold)| (it.on(actor, &scope), fold)));
+        let own = view.rules[ability].cooldown.map(|own| (own, price.cooldown));
+        let shared = view.shared_cooldowns(ability, Link::after(run.hops));
+        let all = own.into_iter().chain(shared.map(|shared| (shared, Fold::EMPTY)));
+        cooldowns.extend(all.map(|(it, fold)| (it.on(actor, &view.scope(&frame)), fold)));
     }
-    let (bill, wear) =
-        (view.costs(actor, ability, &scope)?, view.item_costs(actor, ability, &scope)?);
-    let thrown = view.slot_thrown_from(actor, run.wielding)?;
 
-    effects::pay(sim, actor, &bill);
-    wear.into_iter().for_each(|(slot, resource, cost)| {
+    effects::pay(sim, actor, &price.bill);
+    price.wear.into_iter().for_each(|(slot, resource, cost)| {
         items::shift_resource(sim, actor, slot, resource, -cost)
     });
     cooldowns
         .iter()
         .for_each(|(application, fold)| effects::arm(sim, application, *fold, run.late));
-    thrown.inspect(|&slot| items::throw(sim, actor, slot));
-    (run.is_committed, run.throws) = (true, thrown.is_some());
-    Ok(())
+    price.thrown.inspect(|&slot| items::throw(sim, actor, slot));
+    (run.is_committed, run.throws) = (true, price.thrown.is_some());
 }
 
 /// Takes time off an ability's own cooldown, or with `None` all of it.

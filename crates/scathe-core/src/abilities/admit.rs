@@ -2,9 +2,11 @@
 
 use super::def::Targeting;
 use super::modifiers::Aspect;
-use super::{AbilityDef, Activation, Run};
+use super::{AbilityDef, Activation, Run, Wielding};
 use crate::effects::{Bill, Cooldown, Stacking};
 use crate::formulas::{Cast, Frame, Number, Scope};
+use crate::stats::Fold;
+use crate::time::Fine;
 use crate::world::{Denial, View};
 use crate::{AbilityId, ActorId, EffectId, ItemResourceId, Refusal, SlotId, Timer};
 use smallvec::SmallVec;
@@ -34,6 +36,22 @@ pub(super) enum Link {
 /// How much of which resource a use takes from the item in each slot.
 type ItemCosts = SmallVec<[(SlotId, ItemResourceId, f32); 2]>;
 
+/// What one use takes, once it is known that the caster has it.
+pub(super) struct Price {
+    pub bill: Bill,
+    pub wear: ItemCosts,
+    /// The slot whose stack it takes one from.
+    pub thrown: Option<SlotId>,
+    /// The modifiers to the length of its own cooldown.
+    pub cooldown: Fold,
+}
+
+/// A request that may start.
+pub(super) struct Admission {
+    pub level: f32,
+    pub price: Price,
+}
+
 impl Link {
     pub(super) fn after(hops: u8) -> Self {
         if hops == 0 { Self::First } else { Self::Later }
@@ -41,10 +59,10 @@ impl Link {
 }
 
 impl<'a> View<'a> {
-    /// Decides whether `request` may start, and gives its level. Changes nothing.
+    /// Decides whether `request` may start. Changes nothing.
     ///
     /// The order is part of the contract: a player is told the first reason that applies.
-    pub(crate) fn admit(&self, request: &Activation) -> Result<f32, Denial> {
+    pub(super) fn admit(&self, request: &Activation) -> Result<Admission, Denial> {
         let Activation { actor, ability, .. } = *request;
         request.check(*self)?;
         let def = &self.rules[ability];
@@ -62,13 +80,11 @@ impl<'a> View<'a> {
         let values = View { draws: None, ..*self }.ability_values(ability, cast, &request.values);
         let frame = Frame::of(cast).with(&values);
         let scope = self.scope(&frame);
-        self.costs(actor, ability, &scope)?;
-        self.item_costs(actor, ability, &scope)?;
-        self.slot_thrown_from(actor, wielding)?;
+        let price = self.price(actor, ability, wielding, &scope)?;
         self.check_target(request, def, &scope)?;
         Refusal::Condition.unless(scope.allows(&def.when))?;
         self.check_rate(request)?;
-        Ok(level)
+        Ok(Admission { level, price })
     }
 
     fn check_tags(&self, actor: ActorId, def: &AbilityDef) -> Result<(), Refusal> {
@@ -135,16 +151,10 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn readiness(&self, actor: ActorId, ability: AbilityId) -> Readiness {
-        let timer = |Cooldown(effect)| {
-            let shown =
-                self.describe(actor, self.instances(actor, effect).min_by_key(|it| it.ends)?);
-            Some(Timer { left: shown.left?, length: shown.length? })
-        };
-        let (charges, recharge) =
-            (self.charges(actor, ability), self.rules[ability].cooldown.and_then(timer));
+        let (charges, recharge) = (self.charges(actor, ability), self.recharge(actor, ability));
         let blocking = self
             .shared_cooldowns(ability, Link::First)
-            .filter_map(timer)
+            .filter_map(|shared| self.wait_until_at_most(0, actor, shared))
             .chain(recharge.filter(|_| charges == 0));
         Readiness {
             charges,
@@ -152,6 +162,34 @@ impl<'a> View<'a> {
             recharge,
             blocked: blocking.max_by_key(|timer| timer.left),
         }
+    }
+
+    /// The wait for its next charge, which is more than one cooldown if it has lost charges that it had spent.
+    fn recharge(&self, actor: ActorId, ability: AbilityId) -> Option<Timer> {
+        let own = self.rules[ability].cooldown?;
+        let counted = self.stacks(actor, own.0).min(self.most_charges(actor, ability));
+        self.wait_until_at_most(counted.saturating_sub(1), actor, own)
+    }
+
+    /// The wait until a cooldown has no more than `kept` stacks, if it has more and they run out.
+    fn wait_until_at_most(
+        &self,
+        kept: u32,
+        actor: ActorId,
+        Cooldown(effect): Cooldown,
+    ) -> Option<Timer> {
+        let instances = || self.instances(actor, effect);
+        let outlasting = |ends| instances().filter(move |it| it.ends > ends).map(|it| it.stacks);
+        let last = instances()
+            .filter(|it| outlasting(it.ends).map(u32::from).sum::<u32>() <= kept)
+            .min_by_key(|it| it.ends)
+            .filter(|it| it.ends != Fine::NEVER)?;
+        let shown = self.describe(actor, last);
+        let sheds = self.rules[effect].stacking.sheds_one_by_one();
+        let behind = if sheds { u32::from(last.stacks).saturating_sub(kept + 1) } else { 0 };
+        let more = shown.length?.saturating_mul(behind);
+        let with_more = |ticks: u32| ticks.saturating_add(more);
+        Some(Timer { left: with_more(shown.left?), length: with_more(shown.length?) })
     }
 
     /// The most uses that a cooldown can count. A charge past that would never be spent.
@@ -178,9 +216,9 @@ impl<'a> View<'a> {
         late: u32,
     ) -> Option<u32> {
         let then = self.state.tick.before(late);
-        let left = |Cooldown(effect)| {
+        let left = |Cooldown(effect), timer: Option<Timer>| {
             let late = if self.rules[effect].clock.is_none() { late } else { 0 };
-            self.ticks_left(actor, effect).map(|left| left.saturating_add(late))
+            timer.map_or(u32::MAX, |timer| timer.left.saturating_add(late))
         };
         let recovered_since = |Cooldown(effect)| {
             let recovery =
@@ -188,14 +226,22 @@ impl<'a> View<'a> {
             Some(recovery.at.since(then))
         };
         let own = self.rules[ability].cooldown.and_then(|own| match self.charges(actor, ability) {
-            0 => Some(left(own).unwrap_or(u32::MAX)),
+            0 => Some(left(own, self.recharge(actor, ability))),
             1 => recovered_since(own),
             _ => None,
         });
-        self.shared_cooldowns(ability, link)
-            .filter_map(|shared| left(shared).or_else(|| recovered_since(shared)))
-            .chain(own)
-            .max()
+        let shared = |shared: Cooldown| match self.stacks(actor, shared.0) {
+            0 => recovered_since(shared),
+            _ => Some(left(shared, self.wait_until_at_most(0, actor, shared))),
+        };
+        self.shared_cooldowns(ability, link).filter_map(shared).chain(own).max()
+    }
+
+    /// Whether a cooldown that blocks `ability` is on a clock, which no number of ticks will move.
+    pub(super) fn waits_for_a_clock(&self, actor: ActorId, ability: AbilityId) -> bool {
+        let own = self.rules[ability].cooldown.filter(|_| self.charges(actor, ability) == 0);
+        let mut all = self.shared_cooldowns(ability, Link::First).chain(own);
+        all.any(|it| self.rules[it.0].clock.is_some() && self.stacks(actor, it.0) > 0)
     }
 
     pub(super) fn check_cooldowns(
@@ -209,19 +255,24 @@ impl<'a> View<'a> {
             .map_or(Ok(()), |left| Err(Refusal::OnCooldown.with(left as f32, 0.0)))
     }
 
-    pub(super) fn costs(
+    pub(super) fn price(
         &self,
         actor: ActorId,
         ability: AbilityId,
+        wielding: Wielding,
         scope: &Scope<'_>,
-    ) -> Result<Bill, Denial> {
-        self.bill(actor, &self.rules[ability].costs, scope, |cost| {
-            self.adjusted(actor, ability, Aspect::Cost, cost)
+    ) -> Result<Price, Denial> {
+        let adjust = |cost| self.adjusted(actor, ability, Aspect::Cost, cost);
+        Ok(Price {
+            bill: self.bill(actor, &self.rules[ability].costs, scope, adjust)?,
+            wear: self.item_costs(actor, ability, scope)?,
+            thrown: self.slot_thrown_from(actor, wielding)?,
+            cooldown: self.adjustment(actor, ability, Aspect::Cooldown),
         })
     }
 
     /// What a use takes from which items, if they have it.
-    pub(super) fn item_costs(
+    fn item_costs(
         &self,
         actor: ActorId,
         ability: AbilityId,

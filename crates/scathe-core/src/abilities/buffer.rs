@@ -45,7 +45,8 @@ pub(super) fn keep(
     let is_passing = denial.refusal != Refusal::Blocked || view.foreground(actor).next().is_some();
     let window = window.fixed().filter(|_| is_passing).unwrap_or(0);
     let left = view.wait_left(actor, ability, Link::First, late);
-    if left.unwrap_or(0) > window || window.max(lag) == 0 {
+    if left.unwrap_or(0) > window || window.max(lag) == 0 || view.waits_for_a_clock(actor, ability)
+    {
         return Err(denial);
     }
     let (since, expires) = (sim.state.tick, sim.state.tick.after(window).after(lag));

@@ -317,6 +317,7 @@ impl SpawnSpec {
     fn ask(&self, scope: &Scope<'_>, centre: Option<Vec3>, site: Site, work: &mut Work) {
         let (view, by, count) =
             (scope.view, scope.agent(), (self.count.value(scope) as usize).min(1024));
+        let owner = scope.frame.cast.agent.filter(|_| self.owned);
         let pose = scope.who(Subject::Target).and_then(|target| view.pose(target));
         let (facing, mut moment) =
             (pose.map_or(Vec3::FORWARD, |pose| pose.facing()), scope.moment());
@@ -324,7 +325,7 @@ impl SpawnSpec {
             moment.values.set(ValueKey::INDEX, index as f32);
             let frame = moment.frame();
             let scope = &view.scope(&frame);
-            let spawn = Spawn::new(self.archetype).owned_by(by.filter(|_| self.owned));
+            let spawn = Spawn::new(self.archetype).owned_by(owner);
             let spawn = self.faction.into_iter().fold(spawn, Spawn::in_faction);
             let spawn =
                 self.level.iter().fold(spawn, |spawn, level| spawn.at_level(level.value(scope)));

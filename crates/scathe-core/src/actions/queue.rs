@@ -76,6 +76,10 @@ pub(crate) struct Work {
     /// The actors to review.
     pub touched: VecDeque<ActorId>,
     pub resized: Vec<Resized>,
+    /// The instances with triggers that have been renewed, which what renewed them is not to end.
+    pub renewed: Vec<(ActorId, GrantId)>,
+    /// The dead whose burial waits, in its order.
+    pub unburied: VecDeque<ActorId>,
     /// The procs judged inside the hit that is under way.
     pub firings: Vec<Firing>,
     pub staged: crate::extensions::Staging,

@@ -42,6 +42,7 @@ pub(super) fn die(sim: &mut Sim<'_>, victim: ActorId, mut moment: Moment) {
         sim.raise(killer, SignalKind::Kill, |kind| signal(kind, killer));
     }
     sim.raise(victim, SignalKind::Death, |kind| signal(kind, victim));
+    sim.work.unburied.push_back(victim);
     sim.work.finally(Intent::Bury(moment));
 }
 

@@ -332,6 +332,10 @@ fn reapply(
         return report(sim.view(), holder, &known, AppliedAs::Kept);
     };
     instance.stacks = stacks;
+    if instance.is_cooldown {
+        // Or a length that a modifier gave would last for as long as any charge was out.
+        instance.ticks = length.rounded();
+    }
     if let Some(left) = left {
         def.values.refresh(&application.values, &sim.view().scope(&frame), &mut values);
         def.captures.take(&sim.view().scope(&frame), &mut values);
@@ -342,6 +346,9 @@ fn reapply(
         let (source, credit, level, since) =
             (cast.source, cast.credit, cast.level, sim.view().stamp());
         let ends = now.plus(left);
+        if def.interest.has(Interest::SIGNALS) {
+            sim.work.renewed.push((holder, known.grant));
+        }
         let (is_renewed, procs) =
             (known.is_renewed || known.since != since, sim.work.lineage.procs);
         instance = Instance {

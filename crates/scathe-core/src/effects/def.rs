@@ -304,6 +304,22 @@ impl EffectDef {
         refuse("ward", is_live, "is filled once, on application", "drop `Live`");
         let charges = self.removal.iter().filter(|removal| removal.counts_charges()).count();
         refuse("removal", charges > 1, "has more than one count of charges", "keep one `Charges`");
+        let has_no_hooks = self.passives.damage_hooks.is_empty();
+        refuse(
+            "removal",
+            has_no_hooks && self.removal.iter().any(Removal::is_spent_only_by_hooks),
+            "has charges that nothing spends",
+            "add `spent_on`, or a hook that says `spend`",
+        );
+        for (field, length) in
+            [("duration", node.at("duration")), ("period", node.at("period").at("every"))]
+        {
+            let (is_wrong, help) = (
+                self.clock.is_some() && Duration::is_in_seconds(length),
+                "write a number of steps",
+            );
+            refuse(field, is_wrong, "is in seconds, but counts on a clock", help);
+        }
         let (stacks, period) = (self.stacking.stacks(), self.period.as_deref());
         let limit = stacks.and_then(|stacks| stacks.limit.as_constant()).unwrap_or(f32::MAX);
         let is_too_high = self.on_stacks.iter().any(|threshold| f32::from(threshold.at) > limit);

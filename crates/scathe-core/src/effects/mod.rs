@@ -22,7 +22,7 @@ pub use instance::{EffectFilter, EffectInstance, EffectStatus};
 pub(crate) use price::{Bill, Cooldown, Cost, Recovery, arm, pay};
 pub use removal::EffectEnd;
 pub(crate) use removal::{
-    Removal, chosen, end, end_all, end_where, hear, remove, soak, spend_charge,
+    Removal, chosen, end, end_all, end_if_used_up, end_where, hear, remove, soak, spend_charge,
 };
 pub(crate) use stacking::{
     Diminished, DiminishingDef, DiminishingId, EffectGroupDef, EffectGroupId, Stacking,

@@ -14,6 +14,9 @@ use crate::grants::{self, GrantId, Watch};
 use crate::world::{Sim, View};
 use crate::{ActorId, Cause, Cue, CuePhase, EventKind, Sink, TagQuery, cues};
 
+/// What an instance has spent once its last charge is gone.
+const ALL_CHARGES: u16 = u16::MAX;
+
 /// Why an effect ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Schema, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -120,6 +123,10 @@ impl Removal {
         matches!(self.0, Ending::Charges { .. })
     }
 
+    pub(super) fn is_spent_only_by_hooks(&self) -> bool {
+        matches!(self.0, Ending::Charges { spent_on: None, .. })
+    }
+
     pub(super) fn charges(&self, scope: &Scope<'_>) -> Option<u16> {
         let Ending::Charges { count, .. } = &self.0 else { return None };
         Some(count.value(scope) as u16)
@@ -145,7 +152,8 @@ pub(crate) fn hear(sim: &mut Sim<'_>, signal: &Signal) {
         let def = &view.rules[instance.effect];
         if !def.interest.has(Interest::signals(signal.kind))
             || !instance.is_active()
-            || instance.since == view.stamp()
+            || view.is_fresh(holder, instance.grant)
+            || sim.work.renewed.contains(&(holder, instance.grant))
         {
             continue;
         }
@@ -185,7 +193,19 @@ fn spend_spare_charge(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId) -> boo
 /// Uses one of an instance's charges. One that has none has only itself to spend.
 pub(crate) fn spend_charge(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId) {
     if !spend_spare_charge(sim, holder, grant) {
+        let instance = sim.state.effects.find_mut(holder, |it| it.grant == grant);
+        instance.into_iter().for_each(|it| it.spent = ALL_CHARGES);
         use_up(sim, holder, grant);
+    }
+}
+
+/// Ends an instance that was used up, unless what answered that has filled it again.
+pub(crate) fn end_if_used_up(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId) {
+    let is_used_up = |it: &Instance| {
+        it.spent == ALL_CHARGES || (sim.rules[it.effect].ward.is_some() && it.ward <= 0.0)
+    };
+    if sim.view().instance(holder, grant).is_some_and(is_used_up) {
+        end(sim, holder, grant, EffectEnd::Spent);
     }
 }
 
@@ -317,7 +337,7 @@ pub(crate) fn end(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, why: Effec
     if let Some(claim) =
         instance.claim.filter(|_| matches!(why, EffectEnd::Spent | EffectEnd::Triggered))
     {
-        super::claim::exhaust(sim, claim.zone, holder);
+        super::claim::exhaust(sim, claim.zone, holder, effect);
     }
     if instance.is_cooldown && def.asset_tags.is_empty() {
         return;

@@ -205,3 +205,12 @@ pub(super) fn start_reset(sim: &mut Sim<'_>, actor: ActorId, category: Diminishi
         row.resets = resets;
     }
 }
+
+/// Starts the wait of each category whose lasting effects other rules have taken away.
+pub(super) fn refit(sim: &mut Sim<'_>, actor: ActorId) {
+    for row in sim.state.diminished.rows(actor).to_vec() {
+        if row.resets == Tick::NEVER {
+            start_reset(sim, actor, row.category);
+        }
+    }
+}

@@ -190,6 +190,7 @@ pub(crate) fn refit(sim: &mut Sim<'_>, holder: ActorId) {
             grants::give(sim, holder, instance.held());
         }
     }
+    super::stacking::refit(sim, holder);
 }
 
 /// An instance whose `bites` is the time until its next, with a period exactly if its effect now has one.

@@ -117,12 +117,15 @@ pub(crate) fn shift_resource(
 }
 
 /// Breaks or stops each item of `actor` that has run out, and starts each that has been filled.
+///
+/// What a running ability has spent counts once that has ended.
 pub(crate) fn match_wear(sim: &mut Sim<'_>, actor: ActorId) {
     for at in (0..sim.state.worn.rows(actor).len()).rev() {
         let (view, worn) = (sim.view(), sim.state.worn.rows(actor)[at]);
         let resources = view.rules[worn.item].resources.iter().map(|&(resource, _)| resource);
         let empty = resources.filter(|&it| {
             view.item_resource(actor, worn.slot, it).is_some_and(|(has, _)| has == 0.0)
+                && (worn.is_stopped || !view.is_drawing_on(actor, worn.slot, it))
         });
         let fate = empty.map(|it| view.rules[it].when_empty).max().unwrap_or(WhenEmpty::Nothing);
         match (fate, worn.is_stopped) {

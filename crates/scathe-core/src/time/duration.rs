@@ -48,6 +48,17 @@ impl Duration {
     pub(crate) fn is_literal(node: &Node) -> bool {
         matches!(node.value, Value::Number(_)) || node.as_str().and_then(seconds_in).is_some()
     }
+
+    /// Whether `node` is a length, perhaps inside a variant, that names seconds as its unit.
+    pub(crate) fn is_in_seconds(node: &Node) -> bool {
+        match &node.value {
+            Value::Tuple(_, items) => items.iter().any(Self::is_in_seconds),
+            Value::Record(..) => {
+                node.field("secs").is_some() || node.field("ticks").is_some_and(Self::is_in_seconds)
+            }
+            _ => node.as_str().and_then(seconds_in).is_some(),
+        }
+    }
 }
 
 impl Period {

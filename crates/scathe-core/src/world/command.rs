@@ -250,6 +250,12 @@ impl Command {
                 hit.direct = view.present(hit.direct);
                 &mut hit.by
             }
+            // It is refused, since nothing would end it.
+            Self::Spawn(it)
+                if view.rules.has(it.archetype) && view.ends_with_owner(it.archetype) =>
+            {
+                return;
+            }
             Self::Heal(Heal { by, .. })
             | Self::Apply(Application { by, .. })
             | Self::Explode(Explosion { by, .. })

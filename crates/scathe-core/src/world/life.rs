@@ -11,8 +11,8 @@ use crate::formulas::{Cast, Frame, Moment};
 use crate::grants::{self, GrantId, Held, Origin};
 use crate::space::Placement;
 use crate::{
-    AbilityEnd, ActorId, Affinity, Application, ArchetypeId, Command, PlayerId, Pose, RequestKind,
-    StatId, Tick, Vec3, abilities, damage, items, loot, procs, scores, stats, zones,
+    AbilityEnd, ActorId, Affinity, Application, ArchetypeId, Command, EffectDef, PlayerId, Pose,
+    RequestKind, StatId, Tick, Vec3, abilities, damage, items, loot, procs, scores, stats, zones,
 };
 
 pub(super) fn spawn(
@@ -76,7 +76,9 @@ pub(super) fn spawn(
         }
     }
     resources.extend_from_slice(spawn.record.as_ref().map_or(&[], |record| record.resources()));
-    start_life(sim, actor, archetype, &resources);
+    // What an instant effect did is in the record.
+    apply_innate(sim, actor, |def| spawn.record.is_none() || !def.is_instant());
+    start_life(sim, actor, &resources);
     def.on_spawn.inspect(|&actions| {
         sim.work.act(
             actions,
@@ -94,25 +96,21 @@ fn ask_for_body(sim: &mut Sim<'_>, actor: ActorId, point: Vec3, faces_as: Option
     sim.work.request(Affinity::Local, RequestKind::Place { actor, pose: Pose::new(point, facing) });
 }
 
-fn apply_innate(sim: &mut Sim<'_>, actor: ActorId, effect: crate::EffectId) {
-    if sim.view().stacks(actor, effect) == 0
-        && let Err(refusal) =
-            effects::apply(sim, &Application::new(actor, effect).by(actor), Manner::Plain)
-    {
-        sim.note(actor, Attempt::Effect(effect), Some(refusal.into()));
+/// Gives an actor those of its archetype's effects that are `wanted` and that it lacks.
+fn apply_innate(sim: &mut Sim<'_>, actor: ActorId, wanted: impl Fn(&EffectDef) -> bool) {
+    for effect in sim.archetype(actor).into_iter().flat_map(|def| &def.effects).map(|it| it.0) {
+        if wanted(&sim.rules[effect])
+            && sim.view().stacks(actor, effect) == 0
+            && let Err(refusal) =
+                effects::apply(sim, &Application::new(actor, effect).by(actor), Manner::Plain)
+        {
+            sim.note(actor, Attempt::Effect(effect), Some(refusal.into()));
+        }
     }
 }
 
-/// Gives an actor its archetype's effects, and fills its resources but for those that are given.
-fn start_life(
-    sim: &mut Sim<'_>,
-    actor: ActorId,
-    archetype: ArchetypeId,
-    resources: &[(StatId, f32)],
-) {
-    for effect in sim.rules[archetype].effects.iter().map(|effect| effect.0) {
-        apply_innate(sim, actor, effect);
-    }
+/// Fills an actor's resources, but for those that are given.
+fn start_life(sim: &mut Sim<'_>, actor: ActorId, resources: &[(StatId, f32)]) {
     stats::review(sim, actor);
     stats::fill(sim, actor, resources);
 
@@ -143,7 +141,8 @@ pub(super) fn respawn(
     let place = near.map(|near| view.room(archetype, near)).transpose()?;
     effects::end_where(sim, actor, |def| !def.persist);
     damage::rise(sim, actor);
-    start_life(sim, actor, archetype, &[]);
+    apply_innate(sim, actor, |_| true);
+    start_life(sim, actor, &[]);
     place.inspect(|&point| ask_for_body(sim, actor, point, Some(actor)));
     Ok(())
 }
@@ -242,10 +241,7 @@ pub(super) fn bury(sim: &mut Sim<'_>, death: &Moment) {
 /// Gives back to the revived what comes with being alive.
 pub(super) fn raise(sim: &mut Sim<'_>, actor: ActorId) {
     sim.state.departures.retain(actor, |it| !it.is_corpse);
-    let innate = sim.archetype(actor).into_iter().flat_map(|def| &def.effects).map(|it| it.0);
-    for effect in innate.filter(|&it| !sim.rules[it].is_instant()) {
-        apply_innate(sim, actor, effect);
-    }
+    apply_innate(sim, actor, |def| !def.is_instant());
     match_pet_grant(sim, actor);
     regrant(sim, actor);
     step::set_alarm(sim, actor);

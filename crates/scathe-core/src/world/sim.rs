@@ -5,7 +5,7 @@ use crate::actions::{self, Intent, Lineage, Queued, Signal, SignalKind, Work};
 use crate::actors::Interest;
 use crate::chance::Draws;
 use crate::grants::GrantId;
-use crate::{ActorId, Affinity, Host, Rules, Tick, abilities, effects, procs, stats};
+use crate::{ActorId, Affinity, Command, Host, Rules, Tick, abilities, effects, procs, stats};
 
 /// A change that is still making others review themselves after this many rounds never will stop.
 const REVIEW_ROUNDS: u32 = 64;
@@ -125,6 +125,7 @@ impl<'a> Sim<'a> {
         if !self.work.is_done() {
             self.drain();
         }
+        self.work.renewed.clear();
         self.state.commands += u64::from(self.rules.settings().triggers_by_command());
     }
 
@@ -150,6 +151,7 @@ impl<'a> Sim<'a> {
             self.draws.commit(self.state);
         }
         self.work.staged.clear();
+        self.work.unburied.clear();
         (self.reactions, self.is_cut, self.is_restless) = (0, false, false);
     }
 
@@ -186,10 +188,13 @@ impl<'a> Sim<'a> {
     }
 
     fn perform(&mut self, intent: Intent) {
-        let is_predicted =
-            matches!(intent, Intent::Resume(..) | Intent::Do(crate::Command::Cue(_)));
+        let is_predicted = matches!(intent, Intent::Resume(..) | Intent::Do(Command::Cue(_)));
         match intent {
             _ if self.state.is_replica && !is_predicted => {}
+            // Or its loot and its last deed would go with it.
+            Intent::Do(Command::Despawn { actor }) if self.work.unburied.contains(&actor) => {
+                self.work.finally(intent)
+            }
             Intent::Do(mut command) => {
                 command.forget_absent(self.view());
                 if let (Err(denial), Some((actor, attempt))) =
@@ -205,13 +210,16 @@ impl<'a> Sim<'a> {
                 effects::hear(self, &signal);
             }
             Intent::Retire(actor, grant) => self.work.finally(Intent::End(actor, grant)),
-            Intent::End(actor, grant) => effects::end(self, actor, grant, crate::EffectEnd::Spent),
+            Intent::End(actor, grant) => effects::end_if_used_up(self, actor, grant),
             Intent::Fire(firing) => procs::fire(self, firing),
             Intent::Resume(actor, run) => abilities::resume(self, actor, run),
             Intent::BreakWindUp(actor) => abilities::break_wind_up(self, actor),
             Intent::Regrant(actor) => life::regrant(self, actor),
             Intent::CatchUp(actor, clock) => step::catch_up(self, actor, clock),
-            Intent::Bury(moment) => life::bury(self, &moment),
+            Intent::Bury(moment) => {
+                self.work.unburied.pop_front();
+                life::bury(self, &moment)
+            }
             Intent::Raised(actor) => life::raise(self, actor),
             Intent::Store(staged) if self.is_in_force(staged.actor, staged.grant) => {
                 self.state.extensions.store(staged, &self.work.staged);

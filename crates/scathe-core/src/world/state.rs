@@ -27,7 +27,7 @@ use crate::stats::{Base, Drifting, Modifier, Sheet};
 use crate::tags::HeldTag;
 use crate::time::{ClockReading, Wheel};
 use crate::zones::{Carried, Zone};
-use crate::{ActorId, ArchetypeId, Credit, FactionId, PlayerId, Rules, StatDef, Tick};
+use crate::{ActorId, ArchetypeId, Credit, EffectId, FactionId, PlayerId, Rules, StatDef, Tick};
 
 macro_rules! state {
     (
@@ -204,8 +204,8 @@ state! {
         luck: Luck,
         intervals: Interval,
         auras: Carried,
-        /// Those inside it who have used up what it keeps on them.
-        exhausted: ActorId,
+        /// Those inside it who have used up an effect that it keeps on them.
+        exhausted: (ActorId, EffectId),
         /// Who has opened it.
         openers: Credit,
     }

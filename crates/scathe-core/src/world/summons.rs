@@ -66,6 +66,10 @@ impl<'a> View<'a> {
         Ok(excess)
     }
 
+    pub(crate) fn ends_with_owner(&self, archetype: ArchetypeId) -> bool {
+        self.rules[archetype].summon.as_ref().is_some_and(|it| it.ends_with_owner)
+    }
+
     fn is_following(&self, actor: ActorId, owner: ActorId) -> bool {
         self.state.followers.rows(owner).contains(&Follower { actor, grant: GrantId::BIRTH })
     }
@@ -80,6 +84,7 @@ pub(super) fn within_cap<T>(
 ) -> Result<T, Refusal> {
     let (view, mut oldest) = (sim.view(), smallvec::SmallVec::<[_; 4]>::new());
     if let Some(owner) = owner {
+        Refusal::Dead.unless(view.is_alive(owner) || !view.ends_with_owner(archetype))?;
         oldest.extend(
             view.summons(owner, archetype).take(view.summons_to_replace(owner, archetype)?),
         );
@@ -112,7 +117,7 @@ pub(super) fn bequeath_faction(sim: &mut Sim<'_>, owner: ActorId) {
 pub(super) fn dismiss(sim: &mut Sim<'_>, owner: ActorId) {
     let (view, work) = sim.split();
     let ends = |&it: &ActorId| {
-        view.archetype(it).and_then(|def| def.summon.as_ref()).is_some_and(|it| it.ends_with_owner)
+        view.state.roster.get(it).is_some_and(|it| view.ends_with_owner(it.archetype))
     };
     view.owned(owner)
         .filter(ends)

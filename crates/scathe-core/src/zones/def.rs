@@ -157,6 +157,14 @@ impl ZoneDef {
                     "write `duration: Infinite`",
                 );
             }
+            let linger = node.at("aura").at("linger");
+            if cx.record(effect.0).is_some_and(|it| it.clock.is_some())
+                && Duration::is_in_seconds(linger)
+            {
+                let message =
+                    format!("this is in seconds, but `{}` counts on a clock", cx.key(effect.0));
+                cx.invalid(linger, message, "write a number of steps");
+            }
         }
     }
 }

@@ -82,7 +82,7 @@ pub(super) fn keep_aura(sim: &mut Sim<'_>, actor: ActorId, zone: &Zone, inside: 
     let has_left =
         |it: &Struck| it.list == KEPT && reached.iter().all(|body| body.actor != it.actor);
     while let Some(left) = sim.state.struck.take(actor, has_left) {
-        sim.state.exhausted.take(actor, |&it| it == left.actor);
+        sim.state.exhausted.retain(actor, |&(it, _)| it != left.actor);
         if sim.view().exists(left.actor) {
             effects::release(sim, left.actor, actor, linger);
         }

@@ -3,7 +3,7 @@
 use scathe_core::*;
 
 use super::fields::cause_key;
-use super::wording::{lower_case, without_namespace};
+use super::wording::{is_endless_wait, lower_case, without_namespace};
 use super::{Detail, Entry, Refused, What, Wording};
 
 /// One line of a combat log.
@@ -321,7 +321,9 @@ fn refusal_line(refused: &Refused, words: Wording<'_>) -> Option<Said> {
         (Attempt::Ability(ability), _) => {
             let clock = words.rules[ability].payments().find_map(|it| words.rules[it].clock());
             let why = match (refused.reason, refused.numbers) {
-                (reason @ Refusal::OnCooldown, Some((left, _))) => {
+                (reason @ Refusal::OnCooldown, Some((left, _)))
+                    if !is_endless_wait(reason, left) =>
+                {
                     format!("{reason} ({} left)", words.time_on(clock, left as u32))
                 }
                 _ => why,

@@ -84,7 +84,9 @@ impl<'a> Wording<'a> {
 
     /// Why something was stopped, with the numbers that decided it.
     pub fn refusal(&self, reason: Refusal, numbers: Option<(f32, f32)>) -> String {
-        let Some((found, limit)) = numbers else { return reason.to_string() };
+        let Some((found, limit)) = numbers.filter(|it| !is_endless_wait(reason, it.0)) else {
+            return reason.to_string();
+        };
         let (left, found, limit) =
             (self.time(found as u32), self.number(found), self.number(limit));
         match reason {
@@ -155,4 +157,9 @@ pub(super) fn without_namespace(key: &str) -> &str {
 
 pub(super) fn lower_case(variant: impl Debug) -> String {
     format!("{variant:?}").to_lowercase()
+}
+
+/// Whether a refusal's first number says that no wait would help.
+pub(super) fn is_endless_wait(reason: Refusal, left: f32) -> bool {
+    reason == Refusal::OnCooldown && left as u32 == u32::MAX
 }

@@ -101,6 +101,34 @@ fn a_zone_must_do_something() {
 }
 
 #[test]
+fn time_on_a_clock_is_not_in_seconds() {
+    let clock = ("data/clocks/a.ron", r#"(id: "p:turn")"#);
+    let effect = |fields| format!(r#"(id: "p:a", clock: "p:turn", {fields})"#);
+    for (field, fields) in [
+        ("duration", r#"duration: "2s""#),
+        ("duration", r#"duration: For("2s")"#),
+        ("duration", r#"duration: For(secs: "v.level")"#),
+        ("period", r#"duration: 2, period: (every: "1s"), on_period: [Noise(1)]"#),
+    ] {
+        let message = fault(&[clock, ("data/effects/a.ron", &effect(fields))]);
+        assert_eq!(message, format!("`{field}` is in seconds, but counts on a clock"));
+    }
+    let aura = r#"(id: "p:a", shape: Circle(1), aura: (effects: ["p:a"], linger: "1s"))"#;
+    let kept = effect("duration: 2");
+    let message = fault(&[clock, ("data/effects/a.ron", &kept), ("data/zones/a.ron", aura)]);
+    assert_eq!(message, "this is in seconds, but `p:a` counts on a clock");
+}
+
+#[test]
+fn charges_need_something_to_spend_them() {
+    let effect = r#"(id: "p:a", duration: 9, removal: [Charges(count: 1)])"#;
+    assert_eq!(
+        fault(&[("data/effects/a.ron", effect)]),
+        "`removal` has charges that nothing spends"
+    );
+}
+
+#[test]
 fn a_loadout_must_fit() {
     let with = |stack| {
         let archetype = format!(r#"(id: "p:a", loadout: {{"p:hand": {stack}}})"#);
