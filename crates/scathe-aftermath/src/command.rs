@@ -132,6 +132,9 @@ pub enum Refusal {
     /// It is about the mind of a player, who has none here.
     #[error("a player has no mind here")]
     IsPlayer,
+    /// It says who sees a deed other than a harm, the setting of a trap or a poisoning.
+    #[error("this deed takes no `seen_by`")]
+    TakesNoWitnesses,
 }
 
 impl Refusal {

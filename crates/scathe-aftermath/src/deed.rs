@@ -43,7 +43,7 @@ pub enum Deed {
     Talk,
     /// Sets a trap. With a target, it catches nobody else.
     Set(TrapId),
-    /// Disarms a trap here that the doer knows of.
+    /// Disarms a trap of somebody else's here that the doer knows of.
     Disarm,
     /// Poisons food here. With a target, the servings are kept for them.
     #[non_exhaustive]
@@ -216,6 +216,8 @@ pub(crate) fn admit(view: View<'_>, deed: &Deed, parts: Parts<'_>) -> Result<(),
     view.require_free(who)?;
     Refusal::NoTarget
         .unless(target != Some(who) && (target.is_some() || !deed.needs_a_target()))?;
+    let takes_witnesses = matches!(deed, Deed::Harm { .. } | Deed::Set(_) | Deed::Poison { .. });
+    Refusal::TakesNoWitnesses.unless(parts.seen_by.is_none() || takes_witnesses)?;
     let is_from_afar = matches!(deed, Deed::Set(_) | Deed::Poison { carried: false, .. });
     if let Some(target) = target {
         Refusal::Dead.unless(view[target].is_alive())?;
@@ -252,6 +254,9 @@ impl View<'_> {
 /// Does a deed that has been admitted.
 pub(crate) fn perform(sim: &mut Sim<'_>, deed: &Deed, parts: Parts<'_>) -> Outcome {
     let (Parts { who, target, .. }, patient) = (parts, parts.patient());
+    if matches!(deed, Deed::Fight | Deed::Quarrel | Deed::Talk) {
+        sim[patient].is_asleep = false;
+    }
     match *deed {
         Deed::Harm { severity, ref kinds, with, intent, via } => {
             let means = with.and_then(|item| sim.lore.means_of(item));

@@ -77,7 +77,6 @@ fn advance(sim: &mut Sim<'_>, minutes: u32) {
 fn midnight(sim: &mut Sim<'_>) {
     let tomorrow = sim.now.after(DAY);
     sim.agenda.add(tomorrow, Due::Midnight);
-    forget::stale_poison(sim);
     places::restock(sim);
     if sim.now.day().is_multiple_of(7) {
         forget::what_has_faded(sim);

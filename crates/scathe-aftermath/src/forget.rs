@@ -5,15 +5,6 @@
 use crate::state::Sim;
 use crate::{Cause, HarmId, PersonId, people};
 
-/// Servings whose poison has lapsed are ordinary food again, wherever they have got to.
-pub(crate) fn stale_poison(sim: &mut Sim<'_>) {
-    let state = &mut *sim.state;
-    let carried = state.people.iter_mut().map(|person| &mut person.goods);
-    for goods in carried.chain(state.places.iter_mut().map(|place| &mut place.goods)) {
-        goods.tainted.retain(|lot| state.hazards.get(&lot.hazard).is_some_and(|it| it.is_live));
-    }
-}
-
 pub(crate) fn what_has_faded(sim: &mut Sim<'_>) {
     let (now, mut remembered) = (sim.now, Vec::<HarmId>::new());
     for who in (0..sim.people.len() as u32).map(PersonId) {

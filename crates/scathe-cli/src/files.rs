@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -9,6 +10,9 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::console::Failure;
+
+/// Names for whichever file a stream of the command's own has been sent to.
+const STREAMS: [&str; 3] = ["/dev/stdout", "/dev/stderr", "/dev/fd"];
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     fs::read(path).map_err(|error| unreadable(path, &error))
@@ -27,21 +31,51 @@ pub(crate) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failur
     saved.map_err(|error| unwritable(path, &error))
 }
 
-/// Finds that a file cannot be written before the work for it is done. It changes none.
-pub(crate) fn check(path: &Path) -> Result<(), Failure> {
-    let opened = match path.exists() {
-        true => File::options().append(true).open(path).map(drop),
-        false => Draft::beside(path).map(drop),
-    };
-    opened.map_err(|error| unwritable(path, &error))
+/// Finds that outputs cannot be written, or would destroy something, before the work for them is done.
+pub(crate) fn check<'a>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: &[PathBuf],
+) -> Result<(), Failure> {
+    let mut taken: Vec<_> = inputs.iter().map(|path| identity(path)).collect();
+    for path in outputs {
+        // Opening a pipe would end its reader's wait.
+        if path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+            continue;
+        }
+        let place = identity(path);
+        let is_content =
+            |it: &OsStr| it.eq_ignore_ascii_case("ron") || it.eq_ignore_ascii_case("ftl");
+        let is_stream = STREAMS.iter().any(|stream| path.starts_with(stream));
+        let checked = if taken.contains(&place) || is_stream {
+            Err(io::Error::other("this command already uses that file"))
+        } else if place.extension().is_some_and(is_content) {
+            Err(io::Error::other("that is a name for a file of content"))
+        } else if path.exists() {
+            File::options().append(true).open(path).map(drop)
+        } else {
+            Draft::beside(path).map(drop)
+        };
+        checked.map_err(|error| unwritable(path, &error))?;
+        taken.push(place);
+    }
+    Ok(())
+}
+
+/// A path that is the same however a file is named, whether or not it exists yet.
+fn identity(path: &Path) -> PathBuf {
+    let in_its_folder =
+        || Some(path.parent()?.join(".").canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.to_owned())
 }
 
 /// Whether a folder is missing, or holds only hidden entries such as a repository's.
 pub(crate) fn is_vacant(folder: &Path) -> Result<bool, Failure> {
     let is_hidden = |entry: fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    // Making a missing folder that the path climbs out of again could bring a full one to light.
+    let climbs = folder.ancestors().any(|it| it.ends_with("..") && !it.exists());
     match folder.read_dir() {
         Ok(mut entries) => Ok(entries.all(|entry| entry.is_ok_and(is_hidden))),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(true),
+        Err(error) if error.kind() == ErrorKind::NotFound && !climbs => Ok(true),
         Err(error) => Err(unwritable(folder, &error)),
     }
 }

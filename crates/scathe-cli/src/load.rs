@@ -118,22 +118,26 @@ pub(crate) fn scenario(
     console: &mut Console<'_>,
 ) -> Result<Scenario, Failure> {
     let (source, folder) = source(file)?;
-    Ok(Scenario::read(&rules(&folder, extensions, console)?, &source)?)
+    AnyScenario::read(&rules(&folder, extensions, console)?, &source)?.fight()
 }
 
 /// A scenario's text, and its pack's folder.
 pub(crate) fn source(file: &Path) -> Result<(Source, PathBuf), Failure> {
+    let folder = pack_of(file)?;
+    let bytes = read_bounded(file).map_err(|error| files::unreadable(file, &error))?;
+    Ok((Source::decode(file.display().to_string(), &bytes)?, folder))
+}
+
+/// The folder of a scenario's pack, whatever the scenario holds.
+pub(crate) fn pack_of(file: &Path) -> Result<PathBuf, Failure> {
     let shown = file.display().to_string();
-    if file.is_dir() {
+    if file.metadata().map_err(|error| files::unreadable(file, &error))?.is_dir() {
         return Err(Failure::Misuse(format!("`{shown}` is a folder; give one scenario's file")));
     }
-    let unreadable = |error| files::unreadable(file, &error);
-    let source = Source::decode(&shown, &read_bounded(file).map_err(unreadable)?)?;
-    let folder = pack_above(file).ok_or_else(|| {
+    Ok(pack_above(file).ok_or_else(|| {
         Diagnostic::error(Code::Pack, &Span::of_file(&shown), "this scenario is in no pack")
             .help("put it under the `scenarios` folder of a pack")
-    })?;
-    Ok((source, folder))
+    })?)
 }
 
 /// Stops a byte past what a [`Source`] takes, which is enough for that to refuse a larger file.

@@ -8,7 +8,7 @@ use scathe::lab::{Options, Run, Scenario};
 use scathe::{ActorId, Extensions, Tick};
 
 use crate::console::{Console, Failure};
-use crate::load::{AnyScenario, source};
+use crate::load::{AnyScenario, pack_of, source};
 use crate::study::Edits;
 
 /// Which scenario to play, and how.
@@ -35,7 +35,7 @@ pub(crate) struct Moment {
 impl Playing {
     /// The folder of the scenario's pack.
     pub(crate) fn pack(&self) -> Result<PathBuf, Failure> {
-        source(&self.scenario).map(|(_, folder)| folder)
+        pack_of(&self.scenario)
     }
 
     /// The scenario, if it is a village's.

@@ -43,6 +43,7 @@ pub(crate) fn run(
     extensions: &Extensions,
     console: &mut Console<'_>,
 ) -> Outcome {
+    files::check(arguments.html.iter().chain(&arguments.record), &[])?;
     let once = |console: &mut Console<'_>| run_once(arguments, extensions, console);
     match arguments.watch {
         true => watch::watch(&[arguments.playing.pack()?], console, once),

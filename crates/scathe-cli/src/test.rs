@@ -51,11 +51,14 @@ pub(crate) fn run(
 
 fn run_once(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
     let options = if arguments.sync { Options::new().sync() } else { Options::new() };
-    let (mut report, mut all_load) = (Report::default(), true);
+    let (mut report, mut all_load, mut bare) = (Report::default(), true, Vec::new());
     for folder in &arguments.packs {
         let checked = load::checked(folder, extensions);
         all_load &= !checked.faults.has_errors();
         report.add(&checked.faults, console);
+        if checked.scenarios.is_empty() && !checked.faults.has_errors() {
+            bare.push(folder);
+        }
         for (file, read) in checked.scenarios {
             let (passed, faults) = match read {
                 Ok(scenario) => {
@@ -71,9 +74,8 @@ fn run_once(arguments: &Arguments, extensions: &Extensions, console: &mut Consol
             report.scenarios.push(Tested { file, passed });
         }
     }
-    if all_load && report.scenarios.is_empty() {
-        let faults: Vec<_> = arguments.packs.iter().map(|folder| no_scenarios(folder)).collect();
-        report.add(&faults, console);
+    for folder in bare {
+        report.add(&[no_scenarios(folder, report.scenarios.is_empty())], console);
     }
     console.line(format_args!("{} passed, {} failed", report.passed, report.failed));
     console.json(&report);
@@ -87,8 +89,10 @@ impl Report {
     }
 }
 
-fn no_scenarios(folder: &Path) -> Diagnostic {
+/// It is a failure only if no pack has any.
+fn no_scenarios(folder: &Path, is_failure: bool) -> Diagnostic {
     let span = Span::of_file(folder.display().to_string());
-    Diagnostic::error(Code::Pack, &span, "this pack has no scenarios")
+    let fault = if is_failure { Diagnostic::error } else { Diagnostic::warning };
+    fault(Code::Pack, &span, "this pack has no scenarios")
         .help("add a `.ron` file under its `scenarios` folder")
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use scathe_data::{Code, Diagnostic, Source, Span};
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -40,10 +41,13 @@ impl Json {
     }
 
     pub(crate) fn object(&self) -> Read<Object> {
-        let fields: BTreeMap<String, &RawValue> =
-            serde_json::from_str(self.0.text()).map_err(|_| self.is_not("an object"))?;
-        let unread = fields.into_iter().map(|(name, value)| (name, self.inner(value))).collect();
-        Ok(Object { span: self.0.clone(), unread })
+        let mut parser = serde_json::Deserializer::from_str(self.0.text());
+        let fields = parser.deserialize_map(InOrder).map_err(|_| self.is_not("an object"))?;
+        let (mut unread, mut repeated) = (BTreeMap::new(), Vec::new());
+        for (name, value) in fields {
+            repeated.extend(unread.insert(name.clone(), self.inner(value)).map(|old| (name, old)));
+        }
+        Ok(Object { span: self.0.clone(), unread, repeated })
     }
 
     pub(crate) fn list(&self) -> Read<Vec<Self>> {
@@ -120,6 +124,8 @@ fn malformed(source: &Source, error: &serde_json::Error) -> Diagnostic {
 pub(crate) struct Object {
     span: Span,
     unread: BTreeMap<String, Json>,
+    /// The values that a later one of the same name has replaced.
+    pub repeated: Vec<(String, Json)>,
 }
 
 impl Object {
@@ -170,5 +176,20 @@ impl Object {
         let field =
             |(name, value): (_, Json)| format!("{}:{}", Value::String(name), value.compact());
         format!("{{{}}}", self.rest().into_iter().map(field).collect::<Vec<_>>().join(","))
+    }
+}
+
+/// Reads an object's fields as they are written, where a map would lose one that is written twice.
+struct InOrder;
+
+impl<'de> Visitor<'de> for InOrder {
+    type Value = Vec<(String, &'de RawValue)>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| fields.next_entry().transpose()).collect()
     }
 }

@@ -67,6 +67,10 @@ pub(crate) struct Conviction {
     pub news_until: Minute,
     /// How much of the incident has been held against the suspect so far.
     weighed: f32,
+    /// How much it has darkened the suspect's name so far.
+    pub(super) stain: f32,
+    /// Whether its holder has made up their mind about going straight to the watch.
+    pub(super) is_decided: bool,
 }
 
 impl Conviction {
@@ -164,10 +168,11 @@ fn adopt(sim: &mut Sim<'_>, who: PersonId, claim: Claim) {
         evidence: evidence.clone(),
         news_until,
         weighed: 0.0,
+        stain: 0.0,
+        is_decided: false,
     };
     keep(beliefs, new, mind.capacity, |belief| belief.strength.until());
     sim.emit(who, EventKind::Believed { who, suspect, incident, strength, evidence, is_right });
-    law::take_note(sim, who, incident, suspect, strength);
 }
 
 /// Everybody who blames somebody for an incident reacts to its having become worse.
@@ -179,6 +184,7 @@ pub(crate) fn think_worse_of_it(sim: &mut Sim<'_>, id: HarmId) {
 fn react(sim: &mut Sim<'_>, who: PersonId, id: HarmId) {
     let (mind, now) = (&sim.lore.tuning.mind, sim.now);
     let Some(at) = sim[who].beliefs.iter().position(|belief| belief.incident == id) else { return };
+    law::take_note(sim, who, at);
     let Some(incident) = sim.incidents.get(&id) else { return };
     let (victim, intent) = (incident.first.victim, incident.first.intent);
     let blame = incident.gravity * mind.intents.share(intent);

@@ -2,7 +2,7 @@
 
 use super::belief::{Claim, Evidence, believe};
 use crate::state::{Sim, View};
-use crate::{PersonId, hazards};
+use crate::{HarmId, PersonId, hazards};
 
 /// Each of two people passes on one piece of news, and the traps and poisons that they know of.
 pub(crate) fn talk(sim: &mut Sim<'_>, a: PersonId, b: PersonId) {
@@ -25,11 +25,24 @@ fn news(view: View<'_>, teller: PersonId, hearer: PersonId) -> Option<Claim> {
         let strength = belief.strength.at(view.now) * credence;
         let (incident, suspect) = (belief.incident, belief.suspect);
         let mut claim = Claim { incident, suspect, strength, evidence: Vec::new() };
-        if strength < blame.doubt || !view.would_accept(hearer, &claim) {
+        let least = blame.doubt + displaced(view, hearer, incident);
+        if strength < least || !view.would_accept(hearer, &claim) {
             return None;
         }
         claim.evidence.push(Evidence::Told(teller));
         Some((view.incidents.get(&incident)?.gravity * strength, claim))
     });
     stories.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, claim)| claim)
+}
+
+/// The strength of the belief that one about `incident` would drive out of a full mind.
+///
+/// A story must be clearly stronger, or two would drive each other out, and count afresh each time.
+fn displaced(view: View<'_>, hearer: PersonId, incident: HarmId) -> f32 {
+    let beliefs = &view[hearer].beliefs;
+    let has_room = beliefs.len() < usize::from(view.lore.tuning.mind.capacity);
+    if has_room || view.belief(hearer, incident).is_some() {
+        return 0.0;
+    }
+    beliefs.iter().map(|belief| belief.strength.at(view.now)).fold(1.0, scathe_expr::math::min)
 }

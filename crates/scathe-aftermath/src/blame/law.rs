@@ -1,6 +1,7 @@
 //! Crimes, reports to the watch, heat and infamy.
 
 use scathe_data::{Decoder, Id, Node, Record, Schema};
+use scathe_expr::math;
 
 use crate::chance::Site;
 use crate::content::name_or_key;
@@ -99,21 +100,23 @@ fn bring_heat(sim: &mut Sim<'_>, id: HarmId) {
     }
 }
 
-/// Somebody has come to blame `suspect`, which darkens that name and may reach the watch at once.
-pub(super) fn take_note(
-    sim: &mut Sim<'_>,
-    who: PersonId,
-    id: HarmId,
-    suspect: PersonId,
-    strength: f32,
-) {
-    let (law, now) = (&sim.lore.tuning.law, sim.now);
+/// The belief at this place in the list of `who` darkens its suspect's name by as much as it has not
+/// yet. When it first is a sure belief in a crime, it may reach the watch at once.
+pub(super) fn take_note(sim: &mut Sim<'_>, who: PersonId, at: usize) {
+    let (law, now, belief) = (&sim.lore.tuning.law, sim.now, &sim[who].beliefs[at]);
+    let (id, suspect, strength) = (belief.incident, belief.suspect, belief.strength.at(now));
     let Some(incident) = sim.incidents.get(&id).filter(|it| it.crime.is_some()) else { return };
-    let stain = sim.view().weight_of(incident) * strength * law.infamy;
-    sim[suspect].infamy.add(stain, law.infamy_lasts, now);
+    let more =
+        math::max(sim.view().weight_of(incident) * strength * law.infamy - belief.stain, 0.0);
+    sim[who].beliefs[at].stain += more;
+    sim[suspect].infamy.add(more, law.infamy_lasts, now);
+
+    if strength < law.report_at || std::mem::replace(&mut sim[who].beliefs[at].is_decided, true) {
+        return;
+    }
     let is_willing = sim[who].is_watch
         || !sim.view().is_fond(who, suspect) && sim.dice(who, Site::Report).chance(law.report);
-    if is_willing && strength >= law.report_at {
+    if is_willing {
         report(sim, who, (id, suspect));
     }
 }

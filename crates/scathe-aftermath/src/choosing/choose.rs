@@ -24,8 +24,9 @@ struct Plan {
 pub(crate) fn choose(sim: &mut Sim<'_>, who: PersonId) {
     let Some(routine) = sim[who].day.routine.filter(|_| is_free(sim, who)) else { return };
     let mut dice = sim.dice(who, Site::Choice);
-    let (stop, ends) = sim.lore.routines[routine].stop(sim.now, sim[who].durable);
+    let (stop, mut ends) = sim.lore.routines[routine].stop(sim.now, sim[who].durable);
     if sim.view().is_fleeing(who) {
+        ends = ends.min(sim[who].flees_until);
         sim[who].day.base = (sim[who].home.or(sim[who].place), ends);
     } else if sim[who].day.base.1 <= sim.now {
         sim[who].day.base = (destination(sim.view(), who, stop, &mut dice), ends);
@@ -72,8 +73,9 @@ fn pick(view: View<'_>, who: PersonId, dice: &mut Dice) -> Option<Plan> {
     let mut found: [Option<Targets>; 3] = Default::default();
     for (id, pursuit) in view.lore.pursuits.iter() {
         let is_misplaced = pursuit.go == Go::Nowhere && !suits(view, pursuit, view[who].place);
-        if is_misplaced || pursuit.spends.iter().any(|&it| view[who].goods.available(it, who) == 0)
-        {
+        let needed = |item| pursuit.spends.iter().filter(|&&other| other == item).count() as u32;
+        let lacks = |&item| view[who].goods.available(item, who) < needed(item);
+        if is_misplaced || pursuit.spends.iter().any(lacks) {
             continue;
         }
         let targets = pursuit

@@ -176,9 +176,9 @@ impl CourseDef {
                 }
             }
         }
-        if !self.phases.iter().any(|phase| phase.tells) {
-            self.phases.iter_mut().for_each(|phase| phase.tells = !phase.quiet);
-        }
+        // Those after it tell too, in case it is passed over.
+        let first = self.phases.iter().position(|phase| phase.tells).unwrap_or(0);
+        self.phases[first..].iter_mut().for_each(|phase| phase.tells = !phase.quiet);
     }
 }
 

@@ -81,6 +81,12 @@ impl<'a> View<'a> {
         self.state[who].ailments.iter().find(|ailment| ailment.course == course)
     }
 
+    /// The incident that answers for what an ailment does: its gravest, and of equals the latest.
+    pub(crate) fn origin(self, ailment: &Ailment) -> Option<HarmId> {
+        let gravity = |id| self.incidents.get(id).map_or(0.0, |incident| incident.gravity);
+        ailment.incidents.iter().max_by(|a, b| gravity(a).total_cmp(&gravity(b))).copied()
+    }
+
     /// The ailments of `who` that can be noticed.
     #[inline]
     pub(crate) fn felt(self, who: PersonId) -> impl Iterator<Item = &'a Ailment> {

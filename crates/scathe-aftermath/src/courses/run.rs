@@ -33,7 +33,7 @@ pub(crate) fn afflict(
         Again::Extend => set_end(sim, who, at, ends.after(old)),
         Again::Restart => {
             let ailment = &mut sim[who].ailments[at];
-            (ailment.severity, ailment.tended) = (severity, 0.0);
+            (ailment.severity, ailment.tended, ailment.has_told) = (severity, 0.0, false);
             enter(sim, who, at, 0);
         }
         // A fresh harm opens again what had begun to heal.
@@ -162,7 +162,7 @@ pub(crate) fn turn_phases(sim: &mut Sim<'_>, who: PersonId) {
             ailment.incidents.iter().for_each(|&incident| harm::come_to_light(sim, incident));
         }
         if sim.view().hurt(who) > before {
-            harm::buckle(sim, who, ailment.incidents.last().copied());
+            harm::buckle(sim, who, sim.view().origin(&ailment));
         }
     }
 }

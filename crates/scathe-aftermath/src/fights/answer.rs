@@ -78,6 +78,9 @@ fn give(sim: &mut Sim<'_>, who: PersonId, to: PersonId, answer: Answer) {
     sim[who].engaged = (answer == Answer::Fight).then_some((to, until));
     let weapon = sim.view().weapon(who).map(|(item, _)| item);
     sim.emit(who, EventKind::Answered { who, to, answer, weapon });
+    if matches!(answer, Answer::Flee | Answer::Yield) {
+        sim[who].aggressor_until = sim.now;
+    }
     match answer {
         Answer::Flee => choosing::keep_away(sim, who),
         Answer::CallForHelp(helper) => {

@@ -30,7 +30,7 @@ pub(crate) fn collapse(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId
 
 /// A fatal phase has run out. Says whether it killed.
 pub(crate) fn succumb(sim: &mut Sim<'_>, who: PersonId, ailment: &Ailment) -> bool {
-    let incident = ailment.incidents.last().copied();
+    let incident = sim.view().origin(ailment);
     let dies = if incident.is_some() { is_fated(sim, who, 1.0) } else { can_die(sim.view(), who) };
     if dies {
         die(sim, who, incident);
@@ -84,9 +84,9 @@ pub(crate) fn rise(sim: &mut Sim<'_>, who: PersonId, helped_by: Option<PersonId>
 
 /// Somebody dies, of `incident` or of something that was no harm.
 pub(crate) fn die(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
-    incident.into_iter().for_each(|incident| harm::come_to_light(sim, incident));
     sim.emit(who, EventKind::Died { who, incident });
     stop(sim, who, Standing::Dead);
+    incident.into_iter().for_each(|incident| harm::come_to_light(sim, incident));
     if let Some(id) = incident
         && let Some(incident) = sim.incidents.get_mut(&id)
     {
@@ -119,7 +119,8 @@ fn mourn(sim: &mut Sim<'_>, dead: PersonId, incident: Option<HarmId>) {
 fn bequeath(sim: &mut Sim<'_>, dead: PersonId) {
     let home = sim[dead].home;
     home.into_iter().for_each(|home| sim[home].residents.retain(|&who| who != dead));
-    let goods = std::mem::take(&mut sim[dead].goods);
+    let mut goods = std::mem::take(&mut sim[dead].goods);
+    goods.tainted.iter_mut().for_each(|lot| _ = lot.kept_for.take_if(|it| *it == dead));
     if goods.iter().next().is_none() {
         return;
     }

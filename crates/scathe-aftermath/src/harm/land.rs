@@ -11,7 +11,7 @@ use crate::{EventKind, HarmId, PersonId, blame, courses, fights, people};
 pub(crate) fn land(sim: &mut Sim<'_>, act: Act) -> HarmReport {
     let id = HarmId(issue(&mut sim.issued.harms));
     let harm = describe(sim.view(), id, &act);
-    let victim = harm.victim;
+    let (victim, before) = (harm.victim, sim.view().hurt(harm.victim));
     record(sim, &harm, act.seen_by.as_deref().unwrap_or_default());
     sim.emit(victim, EventKind::Harmed(harm.clone()));
     if let Some(course) = harm.course {
@@ -26,6 +26,8 @@ pub(crate) fn land(sim: &mut Sim<'_>, act: Act) -> HarmReport {
     if has_shown {
         let witnesses = act.seen_by.unwrap_or_else(|| sim.view().onlookers(victim).collect());
         show(sim, harm.incident, &witnesses);
+    }
+    if has_shown || sim.view().hurt(victim) > before {
         buckle(sim, victim, Some(harm.incident));
     }
     if let Some(doer) = harm.by.filter(|_| harm.via == Via::Blow) {

@@ -137,10 +137,17 @@ pub(crate) fn lapse(sim: &mut Sim<'_>, id: HazardId) {
 pub(crate) fn spend(sim: &mut Sim<'_>, id: HazardId) {
     let Some(hazard) = sim.hazards.get_mut(&id) else { return };
     hazard.is_live = false;
-    let (place, knowers) = (hazard.place, hazard.knowers.clone());
+    let (place, knowers, servings) = (hazard.place, hazard.knowers.clone(), hazard.servings);
     if let Some(place) = place {
         sim[place].hazards.retain(|&other| other != id);
-        sim[place].goods.tainted.retain(|lot| lot.hazard != id);
+    }
+    if servings > 0 {
+        // They are ordinary food again, wherever they have got to.
+        let state = &mut *sim.state;
+        let carried = state.people.iter_mut().map(|person| &mut person.goods);
+        for goods in carried.chain(state.places.iter_mut().map(|place| &mut place.goods)) {
+            goods.tainted.retain(|lot| lot.hazard != id);
+        }
     }
     knowers.into_iter().for_each(|(who, _)| sim[who].secrets.retain(|&other| other != id));
 }

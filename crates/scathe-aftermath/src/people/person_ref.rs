@@ -61,6 +61,11 @@ impl<'a> PersonRef<'a> {
         self.row().is_down()
     }
 
+    /// Whether a pursuit has put them to sleep, and nothing has woken them.
+    pub fn is_asleep(&self) -> bool {
+        self.view[self.id].is_asleep
+    }
+
     /// Whether they want to get away.
     pub fn is_fleeing(&self) -> bool {
         self.view.is_fleeing(self.id)

@@ -206,3 +206,57 @@ fn a_full_mind_drops_its_faintest_memory() {
     assert_eq!(town.of(victim).regards().map(|it| it.other).collect::<Vec<_>>(), [a, c]);
     assert_eq!(town.of(victim).beliefs().count(), 2);
 }
+
+#[test]
+fn the_watch_reports_an_incident_as_it_grows_into_a_crime_and_infamy_grows_with_it() {
+    let patch = r#"(id: "t:assault", from: (at_least: 0.2))"#;
+    let settings = r#"(id: "t:settings", law: (report: 0))"#;
+    let mut town = Town::new(&rules(&[("crimes.update", patch), ("aftermath", settings)]), 1);
+    let [ada, bert] = town.cast(["Ada", "Bert"]);
+    town.admit(NewPerson::new("Guard").of_the_watch());
+    // Two believers, each for a tenth of the severity.
+    for (reports, infamy) in [(0, 0.0), (1, 0.06), (1, 0.09)] {
+        town.strike(ada, bert, 0.15);
+        assert_eq!(town.total("reports"), reports);
+        assert_near(town.of(ada).infamy(), infamy);
+    }
+}
+
+#[test]
+fn the_watch_reports_a_rumour_once_it_is_sure() {
+    let mut town = Town::new(&tuned("law: (report: 0)"), 1);
+    let [ada, bert, witness, gossip] = town.cast(["Ada", "Bert", "Witness", "Gossip"]);
+    let guard = town.admit(NewPerson::new("Guard").of_the_watch());
+    town.run(Act::new(bert, 0.5).by(ada).seen_by([witness]));
+    for (teller, hearer, reports) in [(witness, gossip, 0), (gossip, guard, 0), (witness, guard, 1)]
+    {
+        town.run(Doing::new(teller, Deed::Talk).to(hearer));
+        assert_eq!(town.total("reports"), reports);
+    }
+}
+
+#[test]
+fn two_stories_do_not_drive_each_other_out_of_a_full_mind() {
+    let mut town = Town::new(&tuned("mind: (capacity: 2)"), 1);
+    let [ada, bert, cal, teller, hearer] = town.cast(["Ada", "Bert", "Cal", "Teller", "Hearer"]);
+    for (by, witness) in [(cal, hearer), (ada, teller), (ada, teller)] {
+        town.run(Act::new(bert, 0.2).by(by).seen_by([witness]));
+        town.wait(16);
+    }
+    let infamy = [1, 20].map(|talks| {
+        for _ in 0..talks {
+            town.run(Doing::new(teller, Deed::Talk).to(hearer));
+            town.wait(1);
+        }
+        town.of(ada).infamy()
+    });
+    assert_near(infamy[1], infamy[0]);
+}
+
+#[test]
+fn a_deed_that_has_no_witnesses_of_its_own_takes_none() {
+    let mut town = Town::new(&rules(&[]), 1);
+    let [ada, bert] = town.cast(["Ada", "Bert"]);
+    let unseen = Doing::new(ada, Deed::Fight).to(bert).seen_by([]);
+    assert_eq!(town.it.run(unseen), Err(Refusal::TakesNoWitnesses));
+}

@@ -157,3 +157,39 @@ fn a_games_own_ai_reads_the_terms_for_any_two_people() {
     assert_near(town.it.evaluate(&urge, Some(bert), Some(ada)).unwrap(), 0.6);
     assert_eq!(town.it.evaluate(&urge, Some(ada), Some(bert)), Ok(0.0));
 }
+
+#[test]
+fn somebody_who_keeps_away_goes_back_to_their_routine_when_that_is_over() {
+    let mut town = Town::new(&with_pursuits("[]"), 1);
+    let ([ada, bert], mill) = millers(&mut town);
+    town.wait(9 * HOUR);
+    town.run(Doing::new(ada, Deed::Fight).to(bert));
+    town.go(ada, town.lane);
+    let places = [2 * HOUR - 1, 1].map(|minutes| {
+        town.wait(minutes);
+        town.of(ada).place()
+    });
+    assert_eq!(places, [town.of(ada).home(), Some(mill)]);
+}
+
+#[test]
+fn a_pursuit_needs_as_many_of_an_item_as_it_spends() {
+    let rules = with_pursuits(r#"(id: "t:feast", weight: 1e6, spends: ["t:stew", "t:stew"])"#);
+    let mut town = Town::new(&rules, 1);
+    let (millers, _) = millers(&mut town);
+    for (who, count) in millers.into_iter().zip([1, 2]) {
+        town.run(Command::SetGoods { who, item: town.id("t:stew"), count });
+    }
+    town.wait(1);
+    assert_eq!(millers.map(|who| town.of(who).pursuit().is_some()), [false, true]);
+}
+
+#[test]
+fn a_sleeper_is_woken_by_talk() {
+    let mut town = Town::new(&with_pursuits(r#"(id: "t:nap", weight: 1e6, asleep: true)"#), 1);
+    let ([ada, bert], _) = millers(&mut town);
+    town.wait(9 * HOUR);
+    assert!(town.of(bert).is_asleep());
+    town.run(Doing::new(ada, Deed::Talk).to(bert));
+    assert!(!town.of(bert).is_asleep());
+}

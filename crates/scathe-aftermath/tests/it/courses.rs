@@ -168,3 +168,73 @@ fn the_healing_dials_of_the_world_and_the_person_multiply() {
     town.run(Command::Cure { who: ada, course: None });
     assert_eq!(town.phase(ada), None);
 }
+
+/// A town in which `t:poisoned` has these fields, and somebody who has just had a dose of it.
+fn dosed(fields: &str, severity: f32) -> (Town, [PersonId; 2]) {
+    let patch = format!(r#"(id: "t:poisoned", {fields})"#);
+    let mut town = Town::new(&rules(&[("courses.update", &patch)]), 1);
+    let pair = town.cast(["Ada", "Bert"]);
+    dose(&mut town, pair, severity);
+    (town, pair)
+}
+
+fn dose(town: &mut Town, [by, victim]: [PersonId; 2], severity: f32) -> HarmReport {
+    let Outcome::Harm(report) = town.run(Doing::new(by, unseen_bane(town, severity)).to(victim))
+    else {
+        panic!("a harm is reported");
+    };
+    report
+}
+
+fn unseen_bane(town: &Town, severity: f32) -> Deed {
+    let mut deed = Deed::harm(severity, Some(town.id("t:bane")));
+    if let Deed::Harm { via, .. } = &mut deed {
+        *via = Via::Dose;
+    }
+    deed
+}
+
+#[test]
+fn a_harm_shows_even_if_the_phase_that_tells_is_passed_over() {
+    let phases = r#"[(name: "hidden", lasts: 30, quiet: true),
+        (name: "fits", lasts: 30, tells: true, when: "v.severity > 0.9"), ("sick", 300)]"#;
+    let (mut town, _) = dosed(&format!("phases: Replace({phases})"), 0.5);
+    assert_eq!(town.total("crimes"), 0);
+    town.wait(30);
+    assert_eq!(town.total("crimes"), 1);
+}
+
+#[test]
+fn hurt_puts_somebody_down_before_its_cause_has_shown() {
+    let phases = r#"phases: Replace([("ill", 60), (name: "plain", lasts: 60, tells: true)])"#;
+    let (town, _) = dosed(phases, 0.9);
+    assert_eq!((town.total("downs"), town.total("crimes")), (1, 0));
+}
+
+#[test]
+fn a_course_that_restarts_is_quiet_again() {
+    let (mut town, pair) = dosed("again: Restart", 0.3);
+    town.wait(60);
+    assert!(!dose(&mut town, pair, 0.3).has_shown);
+}
+
+#[test]
+fn a_death_is_put_down_to_the_gravest_harm_of_its_course_and_the_dead_suspect_nobody() {
+    let phases =
+        r#"phases: Replace([(name: "hidden", lasts: 60, quiet: true, dies: true), ("sick", 9)])"#;
+    let (mut town, [ada, bert]) = dosed(phases, 0.6);
+    let [cal] = town.cast(["Cal"]);
+    town.dial(Dial::Lethality, 1.0);
+    town.dial(Dial::Suspicion, 10.0);
+    dose(&mut town, [cal, bert], 0.01);
+    town.wait(DAY);
+    let events = town.events();
+    let fatal = events.iter().find_map(|event| match event.kind {
+        EventKind::Died { incident, .. } => town.it.incident(incident?),
+        _ => None,
+    });
+    assert_eq!(fatal.unwrap().first.by, Some(ada));
+    assert!(
+        !events.iter().any(|it| matches!(it.kind, EventKind::Believed { who, .. } if who == bert))
+    );
+}

@@ -181,3 +181,19 @@ fn a_guard_who_sets_on_an_attacker_fights_in_defence_and_the_attacker_does_not()
         blows.iter().all(|it| allowed.contains(it)) && allowed.iter().all(|it| blows.contains(it))
     );
 }
+
+#[test]
+fn striking_somebody_who_has_given_way_to_a_player_is_no_defence() {
+    let rules = rules(&[]);
+    let held = of_200(&rules, |town| {
+        let ([them], player) = (town.cast(["X"]), town.admit(NewPerson::new("Player").as_player()));
+        town.strike(them, player, 0.1);
+        let gave_way = town.events().iter().any(|it| {
+            matches!(it.kind, EventKind::Answered { answer: Answer::Flee | Answer::Yield, .. })
+        });
+        let intent = town.strike(player, them, 0.1).harm.intent;
+        assert_eq!(intent, if gave_way { Intent::Meant } else { Intent::Defence });
+        gave_way
+    });
+    assert!((20..180).contains(&held), "{held}");
+}

@@ -192,3 +192,23 @@ fn nobody_eats_what_they_saw_dosed() {
         [const { Err(Refusal::KnowsBetter) }; 2]
     );
 }
+
+#[test]
+fn servings_kept_for_somebody_are_freed_by_their_death_and_as_the_poison_lapses() {
+    for is_inherited in [true, false] {
+        let mut town = Town::new(&tuned("hazards: (taint_keeps: 60)"), 1);
+        let [poisoner, target, heir] = town.cast(["Poisoner", "Target", "Heir"]);
+        let (item, mut deed) = (town.id("t:stew"), town.bane(1));
+        if let Deed::Poison { carried, .. } = &mut deed {
+            *carried = true;
+        }
+        town.run(Command::SetGoods { who: target, item, count: 1 });
+        town.run(Doing::new(poisoner, deed).to(target).seen_by([]));
+        town.like(target, heir, 1.0);
+        town.wait(if is_inherited { 59 } else { 60 });
+        town.run(Command::Kill { who: target });
+        town.go(heir, town.lane);
+        town.eat(heir).unwrap();
+        assert_eq!(town.phase(heir).is_some(), is_inherited);
+    }
+}

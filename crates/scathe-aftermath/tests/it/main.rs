@@ -6,6 +6,7 @@ mod choosing;
 mod content_faults;
 mod courses;
 mod fights;
+mod fixtures;
 mod harm;
 mod hazards;
 mod promises;

@@ -57,6 +57,12 @@ pub(crate) fn run(
         }
     }
 
+    let mut messages = Found::default();
+    for (_, catalogue) in packs[0].sources("locales", "ftl") {
+        renamer.search_catalogue(&catalogue?, &mut messages);
+    }
+    doubts.extend(messages.doubts);
+
     packs[0] =
         edits.iter().fold(packs[0].clone(), |pack, it| pack.with(&it.path, it.bytes.clone()));
     Rules::from_packs_with(packs, extensions).inspect_err(|_| {

@@ -6,6 +6,9 @@ use std::ops::Range;
 use scathe::data::{Code, Node, Source, Span, Value, parse};
 use scathe::{Diagnostic, Pack, Rules};
 
+/// The kinds of record whose name is a message that is called after their key.
+const NAMED_KINDS: [&str; 4] = ["ability", "archetype", "effect", "item"];
+
 /// A key as it is written, and what to write there.
 pub(super) struct Rename {
     pub span: Span,
@@ -16,7 +19,7 @@ pub(super) struct Rename {
 pub(super) struct Found {
     /// In the order in which they are written.
     pub renames: Vec<Rename>,
-    /// Old keys that are left, because they may mean a record that still has them.
+    /// Old keys that are left, because they may mean a record that still has them, and old messages.
     pub doubts: Vec<Diagnostic>,
 }
 
@@ -60,6 +63,35 @@ impl<'a> Renamer<'a> {
             }
             _ => {}
         }
+    }
+
+    /// Warns of each message in a catalogue that names a record by a key that it no longer has.
+    pub(super) fn search_catalogue(&self, source: &Source, found: &mut Found) {
+        let mut start = 0;
+        for line in source.text().split_inclusive('\n') {
+            let id = line.split('=').next().unwrap_or_default().trim_end();
+            let span = source.span(start..start + id.len());
+            start += line.len();
+            if let Some(new) =
+                NAMED_KINDS.iter().find_map(|kind| self.renamed_message(id, kind, &span))
+            {
+                let message = format!("`{id}` no longer names its record");
+                let help = format!("call it `{new}`, or write it as the record's `name`");
+                found.doubts.push(Diagnostic::warning(Code::UnknownKey, &span, message).help(help));
+            }
+        }
+    }
+
+    /// What the message `id` is to be called, if it is the usual name of a renamed record of `kind`.
+    fn renamed_message(&self, id: &str, kind: &str, span: &Span) -> Option<String> {
+        let usual = |key: &str| {
+            key.replacen(':', &format!("-{kind}-"), 1).replace(['.', '/'], "-") + "-name"
+        };
+        let (namespace, name) = id.strip_suffix("-name")?.split_once(&format!("-{kind}-"))?;
+        let listed = self.redirects.keys().find(|old| usual(old) == id).cloned();
+        let mut found = Found::default();
+        self.judge(&listed.unwrap_or(format!("{namespace}:{name}")), span.clone(), &mut found);
+        found.renames.pop().map(|it| usual(&it.new))
     }
 
     fn judge(&self, old: &str, span: Span, found: &mut Found) {

@@ -17,6 +17,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { shards, outputs }: &Arguments, console: &mut Console<'_>) -> Outcome {
+    outputs.check(shards)?;
     let mut unread = None;
     let each = shards.iter().map_while(|path| read(path).map_err(|it| unread = Some(it)).ok());
     let report = Shard::merge(each);
@@ -25,7 +26,8 @@ pub(crate) fn run(Arguments { shards, outputs }: &Arguments, console: &mut Conso
 }
 
 fn read(path: &Path) -> Result<Shard, Failure> {
-    let text = std::fs::read_to_string(path).map_err(|error| error.to_string());
-    let shard = text.and_then(|text| Shard::decode(&text).map_err(|error| error.to_string()));
+    let bytes = std::fs::read(path).map_err(|error| error.to_string());
+    let decode = |bytes: Vec<u8>| Shard::decode(&encoding_rs::UTF_8.decode(&bytes).0);
+    let shard = bytes.and_then(|bytes| decode(bytes).map_err(|error| error.to_string()));
     shard.map_err(|why| Failure::Misuse(format!("cannot merge `{}`: {why}", path.display())))
 }

@@ -85,7 +85,7 @@ impl Batch {
             console.print(study.shard(slice, tallies).encode());
             return Ok(Status::Success);
         }
-        self.outputs.check()?;
+        self.outputs.check(&[])?;
         let tallies = match self.error {
             Some(error) => play_until(error, self.runs.unwrap_or(ERROR_RUNS.1), &study, &workers),
             None => workers.play(0..runs),

@@ -19,8 +19,8 @@ pub(super) struct Outputs {
 
 impl Outputs {
     /// Finds a file that cannot be written before the runs are played. It empties none.
-    pub(super) fn check(&self) -> Result<(), Failure> {
-        self.html.iter().chain(&self.csv).try_for_each(|path| files::check(path))
+    pub(super) fn check(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        files::check(self.html.iter().chain(&self.csv), inputs)
     }
 
     pub(super) fn give(&self, report: &Report, console: &mut Console<'_>) -> Outcome {

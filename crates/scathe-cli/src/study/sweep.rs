@@ -63,6 +63,7 @@ fn spelt_out(written: &[String], step: Option<&str>) -> Result<Vec<String>, Fail
             values.push(text.clone());
             continue;
         };
+        let must_end_on_top = step.is_none();
         let step = match step.map(|step| step.strip_suffix(unit).unwrap_or(step).parse()) {
             Some(Ok(step)) => step,
             Some(Err(_)) => return misuse(format!("--step must be a number, as in `{text}`")),
@@ -74,10 +75,12 @@ fn spelt_out(written: &[String], step: Option<&str>) -> Result<Vec<String>, Fail
         if !(from < to && step > 0.0 && step.is_finite()) {
             return misuse(format!("`{text}` must go up, by a step above 0"));
         }
-        let steps = ((to - from) / step + 1e-9) as usize;
+        let steps = (to - from) / step;
+        let steps = if must_end_on_top { (steps - 1e-9).ceil() } else { steps + 1e-9 } as usize;
         for at in 0..=steps.min(MAX_VARIANTS) {
             // Rounding keeps three steps of 0.1 from coming to 0.30000000000000004.
             let value = from + step * at as f64;
+            let value = if value > to { to } else { value };
             let value = format!("{value:.12}").parse().unwrap_or(value) + 0.0;
             values.push(format!("{value}{unit}"));
         }

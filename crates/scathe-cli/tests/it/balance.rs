@@ -234,6 +234,7 @@ fn a_sweep_reaches_values_in_lists_and_values_that_are_not_written() {
     };
     assert_eq!(sweep("game:jab#base 10..20 --step 5"), "10:20.0 15:30.0 20:40.0");
     assert_eq!(sweep("game:jab#base 1..3"), "1:2.0 2:4.0 3:6.0");
+    assert_eq!(sweep("game:jab#base 1..12"), "1:2.0 3:6.0 5:10.0 7:14.0 9:18.0 11:22.0 12:24.0");
     assert_eq!(sweep("game:jab#cooldown 0.5s..1s --step 0.5s"), "0.5s:20.0 1s:10.0");
     assert_eq!(sweep("game:sack#stats.core:armour -50 100"), "-50:40.0 100:10.0");
     assert_eq!(sweep("scenario#script.0.0 5 20"), "5:40.0 20:20.0");
@@ -353,4 +354,20 @@ fn a_village_is_studied_and_guarded_as_a_fight_is() {
     assert_eq!(desk.line("test game").code, 0);
     desk.edit(inn, "(max: 1)", "(max: 0.5)");
     assert!(desk.line("test game").err.contains("`harms` is 1.00, not at most 0.5"));
+}
+
+#[test]
+fn a_shard_is_read_as_a_shell_on_windows_saves_it() {
+    let (desk, job) = (desk(), format!("sim {DUEL} --runs 4"));
+    let marked = |shard| format!("\u{feff}{}", desk.line(&format!("{job} --shard {shard}/2")).out);
+    desk.write("1", marked(1));
+    desk.write("2", marked(2).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_eq!(desk.line("merge 1 2").out, desk.line(&job).out);
+}
+
+#[test]
+fn an_error_is_not_met_by_a_measure_that_no_run_has_given() {
+    let output =
+        desk().line(&format!("sim {DRILL} --error 50% --runs 210 --measure ann.time_to_kill"));
+    assert!(output.err.contains("the error is not met after 210 runs"), "{}", output.err);
 }

@@ -98,3 +98,46 @@ fn a_watch_runs_again_on_each_save_and_outlasts_broken_content() {
         assert!(watch.round().contains(good));
     }
 }
+
+#[test]
+fn an_output_destroys_no_input_and_no_other_output() {
+    let desk = Desk::new();
+    let before = desk.read(SCENARIO);
+    desk.write("1.json", desk.scathe(&["sim", SCENARIO, "--runs", "2", "--shard", "1/1"]).out);
+    for line in [
+        format!("run {SCENARIO} --html {SCENARIO}"),
+        format!("run {SCENARIO} --record game/pack.ron"),
+        format!("sim {SCENARIO} --html same --csv game/../same"),
+        "merge 1.json --csv ./1.json".to_owned(),
+        "new nowhere/../game".to_owned(),
+    ] {
+        let output = desk.scathe(&line.split(' ').collect::<Vec<_>>());
+        assert!(output.code == 2 && output.err.contains("cannot write"), "{line}: {}", output.err);
+    }
+    assert_eq!((desk.read(SCENARIO), desk.scathe(&["merge", "1.json"]).code), (before, 0));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_can_be_a_named_pipe_and_a_dead_link_beside_the_content_is_no_fault() {
+    let desk = Desk::new();
+    std::os::unix::fs::symlink("nowhere", desk.path().join("game/notes")).unwrap();
+    let pipe = desk.path().join("pipe");
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    // It reads again after an empty opening, so that the command would not hang.
+    let reads = std::iter::repeat_with(move || std::fs::read_to_string(&pipe).unwrap());
+    let reader = std::thread::spawn(move || reads.take_while(String::is_empty).count());
+    assert_eq!(desk.scathe(&["sim", SCENARIO, "--runs", "20", "--csv", "pipe"]).code, 0);
+    assert_eq!(reader.join().unwrap(), 0);
+}
+
+#[test]
+fn a_watch_starts_on_a_scenario_that_is_not_yet_text() {
+    let desk = Desk::new();
+    let good = desk.read(SCENARIO);
+    desk.write(SCENARIO, [b"// \xe9\n", good.as_bytes()].concat());
+    let watch = Watch::start(&desk, ["run", SCENARIO]);
+    assert!(watch.round().contains("UTF-8"));
+    desk.write(SCENARIO, good);
+    assert!(watch.round().contains("hero hits dummy"));
+}

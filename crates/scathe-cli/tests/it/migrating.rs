@@ -101,3 +101,15 @@ fn no_file_changes_if_one_cannot() {
     assert_eq!(desk.read(ABILITY), before);
     assert_eq!(desk.path().join("game/data/abilities").read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_message_that_is_named_after_an_old_key_is_pointed_out() {
+    let desk = renamed();
+    desk.write(
+        "game/locales/en/a.ftl",
+        "game-effect-bleeding-name = Gore\ngame-ability-strike-name = Hew\n",
+    );
+    let output = desk.scathe(&["migrate", "game"]);
+    assert!(output.err.contains("call it `game-effect-wound-name`"), "{}", output.err);
+    assert_eq!(output.err.matches("warning").count(), 1);
+}

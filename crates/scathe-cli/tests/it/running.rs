@@ -81,3 +81,12 @@ fn a_closed_pipe_and_a_full_disk_are_errors() {
         assert_eq!(status(ErrorKind::StorageFull), Status::Misuse);
     }
 }
+
+#[test]
+fn a_pack_with_no_scenarios_is_named_even_among_others() {
+    let desk = Desk::new();
+    desk.write("bare/pack.ron", r#"(id: "bare", version: "0.1.0", format: 1)"#);
+    let output = desk.scathe(&["test", "game", "bare"]);
+    assert_eq!(output.code, 0);
+    assert!(output.err.contains("warning[pack]: this pack has no scenarios"), "{}", output.err);
+}

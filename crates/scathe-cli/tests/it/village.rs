@@ -32,7 +32,8 @@ fn json_has_the_chronicle_the_totals_and_the_suspicions_of_the_seed_and_minute_a
 
 #[test]
 fn a_wrong_name_a_minute_past_the_end_and_a_second_name_in_a_fight_are_misuse() {
-    let cases: [(&[&str], &str); 3] = [
+    let cases: [(&[&str], &str); 4] = [
+        (&["eval", "1", "--scenario", STEW], "is a village"),
         (&["why", STEW, "Bram", "Sibb"], "did you mean `Sib`?"),
         (&["why", STEW, "Bram", "--tick", "99999"], "before minute 99999"),
         (&["why", "packs/duel/scenarios/fight.ron", "knight", "boar"], "only for a village"),

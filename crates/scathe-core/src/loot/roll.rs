@@ -10,8 +10,6 @@ use crate::tags::TagSet;
 use crate::world::View;
 use crate::{ActorId, EnchantmentDef, ItemDef, ItemId, ItemStack, Refusal, TagId, Values};
 
-/// A binomial makes at most this many trials.
-const MOST_TRIALS: u64 = 4096;
 /// One function adds at most this many affixes.
 const MOST_AFFIXES: u64 = 64;
 
@@ -28,7 +26,7 @@ pub struct LootRoll {
 }
 
 impl LootRoll {
-    /// One roll makes at most this many picks, over all the tables that it reaches.
+    /// One roll makes at most this many picks, over all the tables that it reaches, and a binomial this many trials.
     pub const MOST_PICKS: u32 = 4096;
 
     /// A roll with no luck and nobody in it. Equal seeds give equal loot in one world.
@@ -272,7 +270,8 @@ impl<'a> Roller<'a> {
         let count = match function {
             FunctionKind::SetCount { count, add } => base(*add) + value(count).floor(),
             FunctionKind::Binomial { trials, chance, add } => {
-                let (trials, chance) = ((value(trials) as u64).min(MOST_TRIALS), value(chance));
+                let (trials, chance) =
+                    ((value(trials) as u64).min(LootRoll::MOST_PICKS.into()), value(chance));
                 base(*add)
                     + (0..trials).filter(|&trial| unit(mix(seed, trial)) < chance).count() as f32
             }

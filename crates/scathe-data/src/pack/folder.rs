@@ -1,5 +1,6 @@
 //! Reads packs from the file system.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -34,6 +35,9 @@ impl Pack {
                 Ok(entry) => entry,
                 // Editors leave dangling links as hidden lock files.
                 Err(error) if error.path().is_some_and(is_hidden_entry) => continue,
+                Err(error) if error.path().is_some_and(|it| !may_be_content(folder, it)) => {
+                    continue;
+                }
                 Err(error) => return Err(unreadable(error.path().unwrap_or(folder), &error)),
             };
             let path = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
@@ -100,4 +104,12 @@ fn unreadable(path: &Path, error: &dyn std::error::Error) -> Diagnostic {
     let path = path.display().to_string();
     Diagnostic::error(Code::Io, &Span::of_file(&path), format!("cannot read `{path}`: {error}"))
         .help("check the path, and that you may read it")
+}
+
+/// Whether loading would read `path`, or anything under it, in the pack in `folder`.
+fn may_be_content(folder: &Path, path: &Path) -> bool {
+    let is_top = |top: &OsStr| {
+        ["pack.ron", "data", "locales", "scenarios"].iter().any(|it| top.eq_ignore_ascii_case(it))
+    };
+    path.strip_prefix(folder).ok().and_then(|below| below.iter().next()).is_none_or(is_top)
 }

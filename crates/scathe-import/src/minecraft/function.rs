@@ -1,5 +1,6 @@
 //! Functions: those that change a count are carried out, and those that set data leave item data.
 
+use scathe_core::LootRoll;
 use scathe_data::Code;
 
 use super::key::word;
@@ -111,6 +112,10 @@ impl Reader<'_> {
                 provider.take("type");
                 this.binomial(provider)
             })?;
+            if trials.most().is_finite() && trials.most() > LootRoll::MOST_PICKS as f32 {
+                let message = format!("a binomial makes at most {} trials", LootRoll::MOST_PICKS);
+                self.warn(Code::Limit, count.span(), message, "it stops there");
+            }
             binomial(trials.ron(), chance.ron())
         } else {
             set_count(self.number(&count, Kind::Whole)?.ron())

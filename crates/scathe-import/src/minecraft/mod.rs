@@ -92,6 +92,10 @@ impl Reader<'_> {
         read: impl FnOnce(&mut Self, &mut Object) -> Read<T>,
     ) -> Read<T> {
         let mut object = json.object()?;
+        for (name, first) in &object.repeated {
+            let message = format!("`{}` is given again below", name.escape_debug());
+            self.warn(Code::Duplicate, first.span(), message, "this one is left out");
+        }
         let value = read(self, &mut object)?;
         for (name, field) in object.rest() {
             let message = format!("`{}` has no meaning here", name.escape_debug());

@@ -93,7 +93,9 @@ fn nothing_is_left_out_in_silence() {
             {"type": "group", "children": [], "weight": 2},
             {"type": "empty", "weight": -1, "conditions": [
                 {"condition": "match_tool", "predicate": {"components": {"damage": 1}}}]}]},
-        {"rolls": 5000, "entries": []}]}"#;
+        {"rolls": 5000, "entries": []},
+        {"rolls": 2, "rolls": 1, "entries": [{"type": "item", "name": "cave:gem", "functions": [
+            {"function": "set_count", "count": {"type": "binomial", "n": 5000, "p": 0.5}}]}]}]}"#;
     let imported = Imported::new(&[
         (MAIN, table),
         ("cave/loot_tables/main.json", "{}"),
@@ -107,6 +109,8 @@ fn nothing_is_left_out_in_silence() {
         "main.json:6: a weight cannot be negative",
         "main.json:7: only Minecraft can test `components`",
         "main.json:8: one roll of a table makes at most 4096 picks",
+        "main.json:9: `rolls` is given again below",
+        "main.json:10: a binomial makes at most 4096 trials",
         "main.json:1: this file is left out",
     ];
     assert_eq!(imported.warnings, expected);

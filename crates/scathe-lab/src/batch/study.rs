@@ -209,12 +209,17 @@ impl Study {
                 Some((estimate, estimate.mean))
             }
         };
+        let is_narrow = |measure, (estimate, mean): (Estimate, f64)| {
+            let whole = if self.plan.unit(measure).is_percentage() { 1.0 } else { mean.abs() };
+            estimate.margin().is_some_and(|margin| margin <= error * whole)
+        };
+        // A usual measure may not apply to this scenario, but one that was asked for is waited for.
+        let may_lack = |measure| self.plan.variants[0].about.focus.contains(measure);
         self.plan.focus.iter().all(|measure| {
-            let mut estimates = (0..self.trials.len()).filter_map(|at| estimate(at, measure));
-            estimates.all(|(estimate, mean)| {
-                let whole = if self.plan.unit(measure).is_percentage() { 1.0 } else { mean.abs() };
-                estimate.margin().is_some_and(|margin| margin <= error * whole)
-            })
+            let mut estimates =
+                (0..self.trials.len()).filter_map(|at| estimate(at, measure)).peekable();
+            (estimates.peek().is_some() || may_lack(measure))
+                && estimates.all(|it| is_narrow(measure, it))
         })
     }
 

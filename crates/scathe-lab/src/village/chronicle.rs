@@ -56,8 +56,11 @@ struct Draft {
 
 impl Draft {
     fn add(&mut self, new: Sentence) {
-        match self.sentences.iter_mut().find(|old| !old.subjects.is_empty() && old.text == new.text)
-        {
+        // Joining one from before a whole sentence, such as a blow, would tell it too early.
+        let peers = self.sentences.iter_mut().rev().filter(|old| old.order == new.order);
+        let is_barrier = |old: &Sentence| old.order == Order::Happening && old.subjects.is_empty();
+        let mut open = peers.take_while(|old| !is_barrier(old));
+        match open.find(|old| !old.subjects.is_empty() && old.text == new.text) {
             Some(old) => {
                 old.subjects.retain(|who| !new.subjects.contains(who));
                 old.subjects.extend(new.subjects);

@@ -1,6 +1,6 @@
 //! Who takes part in a fight, who answers for whom, and who has won.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use scathe_core::{ActorId, ActorRef, EventKind, Relation, Tick, World};
 
@@ -22,9 +22,15 @@ pub(super) struct Member {
     pub since: Tick,
     /// The actors that it is, oldest first, less those that are gone.
     bodies: Vec<ActorId>,
-    enemies: BTreeSet<usize>,
-    /// The members that were no friends of its when they met.
-    strangers: BTreeSet<usize>,
+    /// How it stood with each member when they met, at the worst.
+    terms: Vec<Terms>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Terms {
+    Friends,
+    Strangers,
+    Enemies,
 }
 
 impl Member {
@@ -62,9 +68,10 @@ impl Roster {
     fn enrol(&mut self, run: &Run<'_>, actor: ActorId, name: &str) {
         let world = run.world();
         let at = self.members.iter().position(|it| it.name == name).unwrap_or_else(|| {
-            let (bodies, enemies, strangers) = Default::default();
-            let (name, since) = (name.to_owned(), world.tick());
-            self.members.push(Member { name, since, bodies, enemies, strangers });
+            let (name, since, terms) =
+                (name.to_owned(), world.tick(), vec![Terms::Friends; self.members.len()]);
+            self.members.push(Member { name, since, bodies: Vec::new(), terms });
+            self.members.iter_mut().for_each(|member| member.terms.push(Terms::Friends));
             self.members.len() - 1
         });
         self.places.insert(actor, at);
@@ -73,15 +80,14 @@ impl Roster {
 
         for other in (0..self.members.len()).filter(|&other| other != at) {
             let Some(&body) = self.members[other].bodies.last() else { continue };
-            let regards = [(actor, body), (body, actor)]
-                .map(|(one, other)| world.relation(one, other, run.arena()).ok());
-            for (one, other) in [(at, other), (other, at)] {
-                if regards.contains(&Some(Relation::Hostile)) {
-                    self.members[one].enemies.insert(other);
-                } else if regards.contains(&Some(Relation::Neutral)) {
-                    self.members[one].strangers.insert(other);
-                }
-            }
+            let regard = |one, other| match world.relation(one, other, run.arena()) {
+                Ok(Relation::Hostile) => Terms::Enemies,
+                Ok(Relation::Neutral) => Terms::Strangers,
+                _ => Terms::Friends,
+            };
+            let terms =
+                self.members[at].terms[other].max(regard(actor, body)).max(regard(body, actor));
+            (self.members[at].terms[other], self.members[other].terms[at]) = (terms, terms);
         }
     }
 
@@ -98,15 +104,15 @@ impl Roster {
     /// Whether each member has won, for those that have foes: all of those are down, and it or
     /// another of their foes still stands. In a fight with no enemies, strangers are foes.
     pub(super) fn wins(&self, world: &World) -> Vec<Option<bool>> {
-        let has_enemies = self.members.iter().any(|member| !member.enemies.is_empty());
-        let foes = |at: usize| {
-            let member = &self.members[at];
-            if has_enemies { &member.enemies } else { &member.strangers }
-        };
+        let has_enemies = self.members.iter().any(|member| member.terms.contains(&Terms::Enemies));
+        let enmity = if has_enemies { Terms::Enemies } else { Terms::Strangers };
+        let all = 0..self.members.len();
+        let foes = |at: usize| all.clone().filter(move |&it| self.members[at].terms[it] == enmity);
         let stands: Vec<_> =
             self.members.iter().map(|it| it.living(world).next().is_some()).collect();
-        let is_beaten = |&foe: &usize| !stands[foe] && foes(foe).iter().any(|&it| stands[it]);
-        let won = |at| (!foes(at).is_empty()).then(|| foes(at).iter().all(is_beaten));
-        (0..self.members.len()).map(won).collect()
+        let is_beaten: Vec<_> =
+            all.clone().map(|at| !stands[at] && foes(at).any(|it| stands[it])).collect();
+        let won = |at| foes(at).next().map(|_| foes(at).all(|foe| is_beaten[foe]));
+        all.clone().map(won).collect()
     }
 }
