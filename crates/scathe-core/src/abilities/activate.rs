@@ -167,7 +167,34 @@ impl View<'_> {
     /// Whether `request` would be taken now. Changes nothing.
     pub(crate) fn would_activate(&self, request: &Activation) -> Result<(), Denial> {
         request.check(*self)?;
-        self.joining(request).map_or_else(|| self.admit(request).map(drop), |_| Ok(()))
+        match self.joining(request) {
+            Some(joining) => self.check_joining(request, joining),
+            None => self.admit(request).map(drop),
+        }
+    }
+
+    /// A press that aims a running ability anew must do so as that one's `targeting` allows.
+    fn check_joining(&self, request: &Activation, joining: Joining) -> Result<(), Denial> {
+        let Joining::Continues(grant, _) = joining else { return Ok(()) };
+        let is_aimed = request.target.is_some() || request.point.is_some();
+        let run = self.state.runs.find(request.actor, |run| run.grant == grant);
+        let Some(run) = run.filter(|_| is_aimed) else { return Ok(()) };
+        let (target, point) = self.aim(request, run.ability);
+        let (target, point) = (target.or(run.target), point.or(run.point));
+        let aimed = Activation { target, point, ..Activation::new(request.actor, run.ability) };
+        let frame = run.frame(request.actor).aimed_at(target);
+        self.check_target(&aimed, &self.rules[run.ability], &self.scope(&frame))
+    }
+
+    /// The target and the point that `ability` takes from `request`.
+    fn aim(&self, request: &Activation, ability: AbilityId) -> (Option<ActorId>, Option<Vec3>) {
+        match self.rules[ability].targeting {
+            Targeting::Aim => (None, None),
+            Targeting::Point { .. } => {
+                (request.target, request.point.or_else(|| self.position(request.target)))
+            }
+            _ => (request.target, request.point),
+        }
     }
 }
 
@@ -178,6 +205,7 @@ pub(crate) fn activate(sim: &mut Sim<'_>, request: &Activation) -> Result<Activa
 pub(super) fn activate_now(sim: &mut Sim<'_>, request: &Activation) -> Result<Activated, Denial> {
     request.check(sim.view())?;
     if let Some(joining) = sim.view().joining(request) {
+        sim.view().check_joining(request, joining)?;
         return Ok(join(sim, request, joining));
     }
     let admission = sim.view().admit(request)?;
@@ -197,15 +225,21 @@ fn join(sim: &mut Sim<'_>, request: &Activation, joining: Joining) -> Activated 
         Joining::Holds(grant) => {
             if let Some(run) = sim.state.runs.find_mut(actor, |run| run.grant == grant) {
                 (run.releases, run.held) = (run.releases.max(releases), None);
+                run.input = request.input.or(run.input);
             }
             Activated::Folded
         }
         Joining::Continues(grant, node) => {
+            let waiting = sim.state.runs.find(actor, |run| run.grant == grant);
+            let (target, point) =
+                sim.view().aim(request, waiting.map_or(request.ability, |it| it.ability));
             if let Some(run) = sim.state.runs.find_mut(actor, |run| run.grant == grant) {
-                (run.target, run.point) =
-                    (request.target.or(run.target), request.point.or(run.point));
-                (run.input, run.pressed) = (request.input, now.before(run.late));
-                (run.releases, run.held) = (releases, None);
+                (run.target, run.point) = (target.or(run.target), point.or(run.point));
+                // A press of another ability does not take the place of an input that is still held.
+                if run.is_of(request.ability) || run.releases <= now {
+                    (run.input, run.pressed) = (request.input, now.before(run.late));
+                    (run.releases, run.held) = (releases, None);
+                }
             }
             buffer::forget(sim, actor);
             waits::satisfy(sim, actor, (grant, node));
@@ -236,11 +270,7 @@ fn start(sim: &mut Sim<'_>, request: &Activation, Admission { level, price }: Ad
     }
 
     let view = sim.view();
-    let follows_view = matches!(def.targeting, Targeting::Aim);
-    let target = request.target.filter(|_| !follows_view);
-    let point = request.point.filter(|_| !follows_view).or_else(|| {
-        view.position(target).filter(|_| matches!(def.targeting, Targeting::Point { .. }))
-    });
+    let (target, point) = view.aim(request, ability);
     let wielding = view.wielding(actor, ability, request.granted_as());
     let cast = Cast { level, target, point, slot: wielding.slot, ..Cast::alone(actor) };
     let values = view.ability_values(ability, cast, &request.values);

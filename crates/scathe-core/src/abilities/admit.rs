@@ -293,7 +293,7 @@ impl<'a> View<'a> {
         self.rules[ability].item_costs.iter().map(cost).collect()
     }
 
-    fn check_target(
+    pub(super) fn check_target(
         &self,
         request: &Activation,
         def: &AbilityDef,

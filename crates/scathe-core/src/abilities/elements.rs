@@ -127,7 +127,7 @@ impl Pass<'_, '_> {
             NodeKind::Move { .. } => self.run.phase = None,
             NodeKind::OneShot(play) => self.request(RequestKind::StopPlay { actor, play: play.0 }),
             NodeKind::Telegraph(def) => self.hide_telegraph(def),
-            NodeKind::SweepVolume(_) => self.forget_struck(step.index),
+            NodeKind::SweepVolume(_) if row.mark != 0 => self.close_sweep(step.index),
             NodeKind::HandPayload(_) => self.take_back_payload(row),
             NodeKind::Dash(_) | NodeKind::Leap(_) if self.now < row.until => self.stop_dash(),
             NodeKind::Native(native) => self.send(|scope, sink| native.stop(scope, sink)),

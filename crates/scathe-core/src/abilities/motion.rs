@@ -118,6 +118,9 @@ impl Pass<'_, '_> {
             ticks,
         });
         (row.until, row.count, row.mark) = (self.now.after(ticks), self.run.hits, self.run.walls);
+        // A body has one dash at a time, so any other is no longer its run's to stop.
+        let others = self.sim.state.runs.rows_mut(self.caster).iter_mut();
+        others.for_each(|run| run.lands = run.lands.min(self.now));
         self.run.lands = row.until;
         self.dash(def, row)
     }
@@ -142,7 +145,9 @@ impl Pass<'_, '_> {
     }
 
     pub(super) fn stop_dash(&mut self) {
-        self.run.lands = self.now;
-        self.move_caster(RequestKind::StopDash { actor: self.caster });
+        if self.now < self.run.lands {
+            self.run.lands = self.now;
+            self.move_caster(RequestKind::StopDash { actor: self.caster });
+        }
     }
 }

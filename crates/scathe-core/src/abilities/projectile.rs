@@ -163,8 +163,9 @@ pub(crate) fn fly(sim: &mut Sim<'_>, actor: ActorId) {
     cargo.take_over(sim);
 
     let (view, mut found) = (sim.view(), Found::new());
-    let path = shot.advance(view, &cargo, def, place.position);
-    let ray = Ray::new(place.position, path, path.length(), shot.radius);
+    let from = shot.start(view, cargo.caster, place.position);
+    let path = shot.advance(view, &cargo, def, from);
+    let ray = Ray::new(from, path, path.length(), shot.radius);
     let wall = match shot.course {
         Course::Free(_) => view.trace(&ray, shot.rewind, &mut found),
         Course::Orbit { .. } => {
@@ -190,6 +191,13 @@ pub(crate) fn fly(sim: &mut Sim<'_>, actor: ActorId) {
 }
 
 impl Projectile {
+    /// Where its path starts. One in orbit goes with a caster who jumps far, and hits nothing on the way.
+    fn start(&self, view: View<'_>, caster: ActorId, position: Vec3) -> Vec3 {
+        let Course::Orbit { offset, .. } = self.course else { return position };
+        let kept_up = view.pose(caster).map(|pose| pose.centre() + offset);
+        kept_up.filter(|it| it.distance(position) > 2.0 * offset.length()).unwrap_or(position)
+    }
+
     /// Steers it, and gives its path from `position` in this tick.
     fn advance(
         &mut self,
@@ -221,8 +229,7 @@ impl Projectile {
                     *quarry = view
                         .present(*quarry)
                         .filter(is_fair)
-                        .or_else(|| homing.seeks.as_ref()?.first(&scope, cargo.step.site))
-                        .filter(is_fair);
+                        .or_else(|| homing.seeks.as_ref()?.first(&scope, cargo.step.site, is_fair));
                     if let Some(goal) = quarry.and_then(|it| view.pose(it)) {
                         let most = homing.turn_rate_deg_per_s.value(&scope) * seconds;
                         self.velocity =

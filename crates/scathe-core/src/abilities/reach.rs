@@ -163,8 +163,7 @@ impl Pass<'_, '_> {
             return self.wait_for(false, row.until, self.now.after(1));
         }
         if !is_open {
-            self.forget_struck(list);
-            self.note_miss();
+            self.close_sweep(list);
             return Status::Succeeded;
         }
         row.mark = 1;
@@ -188,9 +187,10 @@ impl Pass<'_, '_> {
         self.wait_a_tick()
     }
 
-    pub(super) fn forget_struck(&mut self, list: u16) {
+    pub(super) fn close_sweep(&mut self, list: u16) {
         let place = (self.run.grant, list);
         self.sim.state.struck.retain(self.caster, |it| (it.grant, it.list) != place);
+        self.note_miss();
     }
 
     pub(super) fn trace(&mut self, def: &TraceDef, site: Site) {

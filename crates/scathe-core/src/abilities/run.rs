@@ -159,7 +159,7 @@ impl Run {
     }
 
     /// Whether it is `ability`, or one that `Next` led to from that.
-    fn is_of(&self, ability: AbilityId) -> bool {
+    pub(super) fn is_of(&self, ability: AbilityId) -> bool {
         self.ability == ability || self.granted_as == ability
     }
 
@@ -200,7 +200,10 @@ impl View<'_> {
 
     /// The runs that keep `actor` busy, as toggles and automatic abilities do not.
     pub(super) fn foreground(&self, actor: ActorId) -> impl Iterator<Item = &Run> + Clone {
-        self.state.runs.rows(actor).iter().filter(|run| !self.rules[run.granted_as].is_background())
+        let is_background = |run: &Run| {
+            [run.ability, run.granted_as].iter().any(|&it| self.rules[it].is_background())
+        };
+        self.state.runs.rows(actor).iter().filter(move |run| !is_background(run))
     }
 
     pub(crate) fn is_using(&self, actor: ActorId, ability: AbilityId) -> bool {
@@ -309,9 +312,7 @@ pub(crate) fn cancel_outdated(sim: &mut Sim<'_>, actor: ActorId) {
     while let Some(&run) = sim.state.runs.find(actor, is_outdated) {
         sim.state.progress.retain(actor, |row| row.grant != run.grant);
         let mut pass = flow::Pass::new(sim, actor, run);
-        if pass.now < run.lands {
-            pass.stop_dash();
-        }
+        pass.stop_dash();
         pass.hide_telegraphs();
         end(sim, actor, run.grant, AbilityEnd::Cancelled);
     }

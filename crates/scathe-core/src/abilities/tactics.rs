@@ -56,10 +56,14 @@ impl Choice {
         let is_ready = is_free
             && view.cooldown_left(actor, ability).is_none()
             && !view.is_using(actor, ability);
-        let goes_on =
-            || !view.rules[ability].toggle && view.awaiting_press(actor, ability).is_some();
+        let goes_on = || {
+            let waiting = view.awaiting_press(actor, ability);
+            let run =
+                waiting.and_then(|(grant, _)| view.state.runs.find(actor, |it| it.grant == grant));
+            run.is_some_and(|run| !view.rules[run.ability].toggle && !view.rules[ability].toggle)
+        };
         let frame = (is_ready || goes_on()).then(|| Frame::of(Cast::alone(actor)))?;
-        let target = self.target.first(&view.scope(&frame), self.site)?;
+        let target = self.target.first(&view.scope(&frame), self.site, |_| true)?;
         let frame = frame.aimed_at(Some(target));
         let scope = view.scope(&frame);
         let request = Activation::new(actor, ability).at(target).held_for(self.hold.ticks(&scope));

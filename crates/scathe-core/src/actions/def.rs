@@ -420,7 +420,7 @@ impl Action {
             (
                 ActionKind::Heal(heal),
                 Selector::One(Subject::This | Subject::Holder | Subject::Target),
-            ) => holder_is_victim && heal.resource.is_none(),
+            ) => holder_is_victim && heal.is_plain(),
             _ => false,
         }
     }

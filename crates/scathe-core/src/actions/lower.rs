@@ -23,6 +23,8 @@ pub(crate) struct Act {
     is_late: bool,
     /// Set if a hit has folded in what it could, to whether the holder was its victim.
     pub joined: Option<bool>,
+    /// Where its searches start, in place of the occasion's own point.
+    pub centre: Option<Vec3>,
 }
 
 /// An [`Act`] that waits for its tick.
@@ -37,7 +39,7 @@ pub(crate) struct Delayed {
 
 impl Act {
     pub(crate) fn new(actions: Actions, moment: Moment) -> Self {
-        Self { list: actions.0, next: 0, moment, is_late: false, joined: None }
+        Self { list: actions.0, next: 0, moment, is_late: false, joined: None, centre: None }
     }
 }
 
@@ -63,12 +65,15 @@ pub(crate) fn perform(sim: &mut Sim<'_>, mut act: Act) {
     let wait = match &action.kind {
         ActionKind::Wait { ticks: length } if scope.allows(&action.when) => length.ticks(&scope),
         ActionKind::Wait { .. } => 0,
-        _ if !act.is_late && act.joined.is_some_and(|victim| action.joins_hit(victim)) => 0,
+        _ if act.joined.is_some_and(|victim| action.joins_hit(victim)) => 0,
         _ => {
             action.ask(&act, &scope, work);
             0
         }
     };
+    if matches!(action.kind, ActionKind::Wait { .. }) {
+        act.joined = None;
+    }
     if act.next as usize == actions.len() {
         return;
     }
@@ -102,7 +107,9 @@ impl Action {
             Selector::One(subject) => ask_for(scope.who(*subject), &act.moment),
             Selector::Many(search) => {
                 let (mut found, mut moment) = (Found::new(), act.moment.clone());
-                search.run(scope, self.site, &mut found);
+                let mut frame = *scope.frame;
+                frame.cast.point = act.centre.or(frame.cast.point);
+                search.run(&view.scope(&frame), self.site, &mut found);
                 for (index, contact) in found.iter().enumerate() {
                     moment.values.set(ValueKey::INDEX, index as f32);
                     ask_for(Some(contact.actor), &moment);
@@ -141,6 +148,10 @@ impl ActionKind {
     /// The command for an action that needs somebody to be done to.
     fn done_to(&self, actor: ActorId, scope: &Scope<'_>, work: &mut Work) -> Option<Command> {
         let (view, by) = (scope.view, scope.agent());
+        // A command that carries no credit names whoever answers for it, if that is not its doer.
+        let credit =
+            scope.frame.cast.credit.filter(|&it| by.is_none_or(|by| view.credit(by) != it));
+        let answerable = credit.and_then(|credit| view.credited(credit)).or(by);
         let whole = |number: &crate::formulas::Number| number.value(scope) as u16;
         Some(match self {
             Self::Damage(spec) => spec.hit(actor, scope).into(),
@@ -180,15 +191,18 @@ impl ActionKind {
                 actor,
                 stat: change.stat.0,
                 change: change.change.value(scope),
-                by,
+                by: answerable,
             },
-            Self::SetResource { stat, value } => {
-                Command::SetResource { actor, stat: stat.0, value: value.value(scope), by }
-            }
+            Self::SetResource { stat, value } => Command::SetResource {
+                actor,
+                stat: stat.0,
+                value: value.value(scope),
+                by: answerable,
+            },
             Self::ChangeBase { stat, change } => {
                 Command::ChangeBase { actor, stat: stat.0, change: change.value(scope) }
             }
-            Self::Kill => Command::Kill { actor, by },
+            Self::Kill => Command::Kill { actor, by: answerable },
             Self::Revive { fraction } => Command::Revive { actor, fraction: fraction.value(scope) },
             Self::Respawn { near } => {
                 Command::Respawn { actor, at: view.position(near.and_then(|it| scope.who(it))) }
@@ -252,7 +266,9 @@ impl ActionKind {
                 let ticks = lasts.as_ref().map(|lasts| lasts.ticks(scope));
                 Command::SetRelation { actor, towards: by?, relation: Some(*relation), ticks }
             }
-            Self::DropLoot { table } => Command::DropLoot { table: *table, from: actor, by },
+            Self::DropLoot { table } => {
+                Command::DropLoot { table: *table, from: actor, by: answerable }
+            }
             Self::Raise { event, values } => {
                 Command::Raise { actor, event: *event, by, values: values.evaluate(scope) }
             }

@@ -35,7 +35,9 @@ pub(crate) enum Intent {
     /// Clear up after a death, once those who listen have heard of it.
     Bury(Moment),
     /// Give back what a revived actor lost with its life.
-    Raised(ActorId),
+    Raised(ActorId, Option<f32>),
+    /// Despawn a corpse, unless it has come back to life.
+    Decay(ActorId),
     /// Make the nth write that an extension has staged.
     Store(Staged),
     Request(RequestKind),
@@ -78,8 +80,8 @@ pub(crate) struct Work {
     pub resized: Vec<Resized>,
     /// The instances with triggers that have been renewed, which what renewed them is not to end.
     pub renewed: Vec<(ActorId, GrantId)>,
-    /// The dead whose burial waits, in its order.
-    pub unburied: VecDeque<ActorId>,
+    /// For each actor's index, how many of its deaths wait to be cleared up after.
+    burials: Vec<u32>,
     /// The procs judged inside the hit that is under way.
     pub firings: Vec<Firing>,
     pub staged: crate::extensions::Staging,
@@ -178,6 +180,15 @@ impl Work {
     #[inline]
     pub(crate) fn discard_since(&mut self, mark: usize) {
         self.now.truncate(mark);
+    }
+
+    pub(crate) fn burials_of(&mut self, actor: ActorId) -> &mut u32 {
+        self.burials.resize(self.burials.len().max(actor.index() + 1), 0);
+        &mut self.burials[actor.index()]
+    }
+
+    pub(crate) fn awaits_burial(&self, actor: ActorId) -> bool {
+        self.burials.get(actor.index()).is_some_and(|&count| count > 0)
     }
 
     /// The writes of extensions that have yet to be made, in order.

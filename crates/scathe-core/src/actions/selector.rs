@@ -148,14 +148,19 @@ fn keep_at_random(found: &mut Vec<Contact>, most: &Number, scope: &Scope<'_>, si
 }
 
 impl Selector {
-    /// The first that it finds.
-    pub(crate) fn first(&self, scope: &Scope<'_>, site: Site) -> Option<ActorId> {
+    /// The first that it finds that is `wanted`.
+    pub(crate) fn first(
+        &self,
+        scope: &Scope<'_>,
+        site: Site,
+        wanted: impl Fn(&ActorId) -> bool,
+    ) -> Option<ActorId> {
         match self {
-            Self::One(subject) => scope.who(*subject),
+            Self::One(subject) => scope.who(*subject).filter(wanted),
             Self::Many(search) => {
                 let mut found = Found::new();
                 search.run(scope, site, &mut found);
-                found.first().map(|contact| contact.actor)
+                found.iter().map(|contact| contact.actor).find(wanted)
             }
         }
     }
@@ -273,10 +278,10 @@ impl Search {
     }
 
     fn accepts(&self, scope: &Scope<'_>, actor: ActorId, origin: Option<Vec3>) -> bool {
-        let (view, doer) = (scope.view, scope.agent());
+        let (view, doer, cast) = (scope.view, scope.agent(), &scope.frame.cast);
         (view.is_alive(actor) || (self.includes_dead && view.exists(actor)))
             && (self.includes_self || doer != Some(actor))
-            && view.passes(doer.or(scope.frame.cast.direct), actor, self.filter)
+            && view.passes_for(doer.or(cast.direct), cast.credit, actor, self.filter)
             && view.matches(actor, &self.tags)
             && (!self.requires_sight || view.is_in_sight(origin, actor))
             && (matches!(self.method, Method::InShape { .. } | Method::Everyone { pick: None })

@@ -19,11 +19,15 @@ pub(crate) fn kill(sim: &mut Sim<'_>, victim: ActorId, by: Option<ActorId>) -> R
     Ok(())
 }
 
+pub(crate) fn lie_dead(sim: &mut Sim<'_>, actor: ActorId) {
+    set_life(sim, actor, Life::Dead);
+    tags::grant(sim, actor, sim.rules.core().dead, GrantId::BIRTH);
+    sim.state.drifting.clear(actor);
+}
+
 /// Marks a death and tells those who listen. What the dead lose is taken once they have heard.
 pub(super) fn die(sim: &mut Sim<'_>, victim: ActorId, mut moment: Moment) {
-    set_life(sim, victim, Life::Dead);
-    tags::grant(sim, victim, sim.rules.core().dead, GrantId::BIRTH);
-    sim.state.drifting.clear(victim);
+    lie_dead(sim, victim);
     let (view, killer) = (sim.view(), moment.cast.source);
     let credit = moment.cast.credit.or(killer.map(|killer| view.credit(killer)));
     (moment.cast.credit, moment.cast.killer_player) = (credit, view.player_behind(credit));
@@ -42,7 +46,7 @@ pub(super) fn die(sim: &mut Sim<'_>, victim: ActorId, mut moment: Moment) {
         sim.raise(killer, SignalKind::Kill, |kind| signal(kind, killer));
     }
     sim.raise(victim, SignalKind::Death, |kind| signal(kind, victim));
-    sim.work.unburied.push_back(victim);
+    *sim.work.burials_of(victim) += 1;
     sim.work.finally(Intent::Bury(moment));
 }
 
@@ -54,18 +58,18 @@ pub(crate) fn revive(sim: &mut Sim<'_>, actor: ActorId, fraction: f32) -> Result
         Refusal::BadNumber.unless(value > view.rules[health].floor())?;
         stats::set_resource(sim, actor, health, value, Shift::default());
     }
-    rise(sim, actor);
+    rise(sim, actor, Some(fraction));
     Ok(())
 }
 
-/// Starts a new life for one who has been given health.
-pub(crate) fn rise(sim: &mut Sim<'_>, actor: ActorId) {
+/// Starts a new life for one who has been given health, perhaps as a share of its maximum.
+pub(crate) fn rise(sim: &mut Sim<'_>, actor: ActorId, share: Option<f32>) {
     set_life(sim, actor, Life::Alive);
     tags::revoke(sim, actor, sim.rules.core().dead, GrantId::BIRTH);
     ledger::clear(sim, actor);
     stats::resume_drift(sim, actor);
     sim.emit(EventKind::Revived { actor });
-    sim.work.first(Intent::Raised(actor));
+    sim.work.first(Intent::Raised(actor, share));
 }
 
 fn set_life(sim: &mut Sim<'_>, actor: ActorId, life: Life) {

@@ -70,6 +70,8 @@ struct Entry {
     place: usize,
     percent: f32,
     flat: f32,
+    /// Whether it applies by chance.
+    is_rolled: bool,
 }
 
 /// Picks the resistances or the vulnerabilities.
@@ -84,7 +86,13 @@ fn applying(scope: &Scope<'_>, victim: ActorId, list: List) -> SmallVec<[Entry; 
         let scope = scope.view.scope(&frame);
         let size = |number: &Number| math::max(number.for_all_stacks(&scope), 0.0);
         let applies = scope.context_matches(&def.against) && scope.allows(&def.when);
-        applies.then(|| Entry { place, percent: size(&def.percent), flat: size(&def.flat) })
+        let is_rolled = def.when.as_ref().is_some_and(|when| !when.number().is_pure());
+        applies.then(|| Entry {
+            place,
+            percent: size(&def.percent),
+            flat: size(&def.flat),
+            is_rolled,
+        })
     };
     written.enumerate().filter_map(entry).collect()
 }
@@ -97,6 +105,7 @@ impl Strike<'_> {
         if !is_corpse && !view.interest(victim).has(Interest::IMMUNITIES | Interest::RESISTANCES) {
             return;
         }
+        self.has_met_immunity = true;
         let remains = view
             .archetype(victim)
             .and_then(|def| def.death.corpse_immune.as_ref())
@@ -135,7 +144,9 @@ impl Strike<'_> {
         for (sign, list, mark) in lists {
             let (mut used, before) = (FlatsUsed::new(), self.total());
             self.each_element(|strike, portions| {
-                let entries = applying(&view.scope(&strike.frame_of(portions)), victim, list);
+                let mut entries = applying(&view.scope(&strike.frame_of(portions)), victim, list);
+                let is_judged = sign < 0.0 && strike.has_met_immunity;
+                entries.retain(|it| !(is_judged && it.is_rolled && it.percent >= 100.0));
                 fold.apply(sum(portions), sign, entries, &mut used)
             });
             if (self.total() - before) * sign > 0.0 {

@@ -265,7 +265,7 @@ fn commit(sim: &mut Sim<'_>, hit: &Hit, strike: &mut Strike<'_>, wound: Wound) {
     while let Some(firing) = sim.work.firings.pop() {
         sim.work.first(Intent::Fire(firing));
     }
-    let why = Shift { by: attacker, setback: Some(Setback::Damage) };
+    let why = Shift { by: attacker, setback: (wound.lost > 0.0).then_some(Setback::Damage) };
     ledger::note_damage(sim, strike, taken);
     crate::abilities::note_damage(sim, victim, wound.lost);
     for dealer in hit.dealers().into_iter().flatten() {

@@ -27,6 +27,11 @@ pub(crate) struct HealSpec {
 }
 
 impl HealSpec {
+    /// Whether it is no more than an amount of health, which can be added to others.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.resource.is_none() && self.context_tags.is_empty()
+    }
+
     pub(crate) fn heal(&self, target: ActorId, scope: &Scope<'_>) -> Heal {
         self.sized(target, scope, self.amount.value(scope))
     }
@@ -131,7 +136,7 @@ pub(crate) fn heal(sim: &mut Sim<'_>, heal: &Heal) -> Result<Healed, Refusal> {
         && amount > 0.0
         && sim.view().health_of(target) == Some(resource)
     {
-        death::rise(sim, target);
+        death::rise(sim, target, None);
     }
     answer(sim, &mut strike, amount);
     Ok(healed)

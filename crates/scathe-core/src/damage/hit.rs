@@ -11,8 +11,8 @@ use crate::stats::Resource;
 use crate::tags::TagSet;
 use crate::world::View;
 use crate::{
-    ActorId, Credit, DamageTypeId, EffectId, ElementId, MeansId, PipelineId, ProcDef, Refusal,
-    StatId, TagId, Values, Vec3,
+    ActorId, Credit, DamageTypeId, EffectId, ElementId, LootTableDef, MeansId, PipelineId, ProcDef,
+    Refusal, StatId, TagId, Values, Vec3,
 };
 
 /// How a hit arrives. It has the tag `core:delivery.direct`, and so on.
@@ -57,7 +57,7 @@ pub(crate) struct DamageSpec {
     meters: Map<Resource, Number>,
     /// The pipeline that it goes through, in place of the victim's.
     pipeline: Option<PipelineId>,
-    /// Values that a pipeline, a damage formula, a set of hooks or a proc declares.
+    /// Values that a pipeline, a damage formula, a set of hooks, a proc or a loot table declares.
     values: Assignments,
 }
 
@@ -70,6 +70,7 @@ impl DamageSpec {
         if node.field("values").is_some() {
             let readers = records::<PipelineDef>(cx).chain(records::<DamageFormulaDef>(cx));
             let readers = readers.chain(records::<HookSetDef>(cx)).chain(records::<ProcDef>(cx));
+            let readers = readers.chain(records::<LootTableDef>(cx));
             Assignments::check_among(node, readers.flat_map(Assignments::written_in), "a hit", cx);
         }
     }

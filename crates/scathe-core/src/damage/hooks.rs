@@ -59,6 +59,11 @@ impl Schema for HookSet {
 }
 
 impl HookSet {
+    /// Only a hook that is written inside its effect can.
+    pub(crate) fn spends(&self) -> bool {
+        matches!(self, Self::One(hook) if hook.spend)
+    }
+
     pub(crate) fn hooks<'a>(&'a self, rules: &'a Rules) -> &'a [HookDef] {
         match self {
             Self::One(hook) => std::slice::from_ref(hook),
@@ -422,7 +427,9 @@ impl HookAction {
                 });
                 nothing
             }
-            Self::Leech { .. } if scope.tags().contains(&core.self_inflicted) => return None,
+            Self::Leech { .. } if scope.frame.cast.source == scope.frame.cast.target => {
+                return None;
+            }
             Self::Leech { fraction, resource } => {
                 let amount = Some(math::finite(amount * fraction.for_all_stacks(scope)))
                     .filter(|it| *it > 0.0)?;

@@ -19,7 +19,7 @@ mod strike;
 mod trace;
 
 pub(crate) use body::{BodyDef, DeathDef};
-pub(crate) use death::{kill, revive, rise};
+pub(crate) use death::{kill, lie_dead, revive, rise};
 pub(crate) use defences::{Conversion, Resistance};
 pub(crate) use door::{HurtWindow, deal, land, preview};
 pub use heal::{Heal, Healed};

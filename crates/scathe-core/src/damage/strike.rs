@@ -105,6 +105,8 @@ pub(super) struct Strike<'h> {
     pub changes: SmallVec<[Change; 4]>,
     /// The health that a revive leaves.
     pub revived: Option<f32>,
+    /// Whether the resistances of 100% have been judged, and so have had their rolls.
+    pub has_met_immunity: bool,
     pub steps: Option<Vec<TraceStep>>,
 }
 
@@ -129,6 +131,7 @@ impl<'h> Strike<'h> {
             end: None,
             changes: SmallVec::new(),
             revived: None,
+            has_met_immunity: false,
             steps: None,
         }
     }
@@ -220,6 +223,9 @@ impl<'h> Strike<'h> {
     pub(super) fn take_back(&mut self, view: View<'_>, around: &[Portion]) {
         if around.is_empty() {
             return;
+        }
+        if self.end.take_if(|end| *end == Verdict::Refused(Refusal::Invulnerable)).is_some() {
+            self.portions.clear();
         }
         self.portions.extend_from_slice(around);
         self.sort(view);

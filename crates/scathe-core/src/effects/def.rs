@@ -304,10 +304,10 @@ impl EffectDef {
         refuse("ward", is_live, "is filled once, on application", "drop `Live`");
         let charges = self.removal.iter().filter(|removal| removal.counts_charges()).count();
         refuse("removal", charges > 1, "has more than one count of charges", "keep one `Charges`");
-        let has_no_hooks = self.passives.damage_hooks.is_empty();
+        let hooks_spend = self.passives.damage_hooks.iter().any(|it| it.spends());
         refuse(
             "removal",
-            has_no_hooks && self.removal.iter().any(Removal::is_spent_only_by_hooks),
+            !hooks_spend && self.removal.iter().any(Removal::is_spent_only_by_hooks),
             "has charges that nothing spends",
             "add `spent_on`, or a hook that says `spend`",
         );

@@ -314,9 +314,11 @@ fn match_passive(sim: &mut Sim<'_>, actor: ActorId, ability: AbilityId) {
         return;
     }
     let origin = Origin::Passive(ability);
+    let old = sim.state.held.find(actor, |held| held.origin == origin).map(|held| held.grant);
     revoke_all(sim, actor, |held| held.origin == origin);
     if let Some(level) = sim.view().ability_level(actor, ability) {
-        let grant = issue(sim, actor);
+        // Under its old id, it keeps its place among overrides.
+        let grant = old.unwrap_or_else(|| issue(sim, actor));
         give(sim, actor, Held::new(grant, origin, Some(actor), level));
     }
 }

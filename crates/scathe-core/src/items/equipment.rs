@@ -23,6 +23,10 @@ pub(crate) struct Worn {
 }
 
 impl Worn {
+    pub(crate) fn after_throws(self) -> Self {
+        Self { count: self.left(), thrown: 0, ..self }
+    }
+
     pub(crate) fn left(self) -> u32 {
         self.count.saturating_sub(self.thrown)
     }
@@ -62,6 +66,9 @@ pub(crate) fn equip(
     check_fit(sim.rules, slot, stack)?;
     let old = take_off(sim, actor, slot);
     put_on(sim, actor, slot, stack);
+    if !sim.rules[stack.item].resources.is_empty() {
+        super::match_wear(sim, actor);
+    }
     sim.raise(actor, SignalKind::Equip, |kind| {
         Signal::new(kind, actor, Cast::alone(actor)).about(Topic::Slot(slot))
     });
@@ -73,9 +80,9 @@ pub(crate) fn check_fit(rules: &Rules, slot: SlotId, stack: &ItemStack) -> Resul
     Refusal::DoesNotFit.unless(rules[stack.item].fits(slot, rules.check(slot)?))
 }
 
-/// Puts a stack that fits in a slot, with no word to any proc.
+/// Puts a stack that fits in a slot, with no word to any proc and no look at whether it has run out.
 pub(crate) fn put_on(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId, stack: &ItemStack) {
-    let (rules, item) = (sim.rules, stack.item);
+    let item = stack.item;
     take_off(sim, actor, slot);
     let grant = grants::issue(sim, actor);
     let at = sim.state.worn.rows(actor).partition_point(|worn| worn.slot < slot);
@@ -89,9 +96,6 @@ pub(crate) fn put_on(sim: &mut Sim<'_>, actor: ActorId, slot: SlotId, stack: &It
     give_grants(sim, actor, slot, grant, stack);
     match_sets(sim, actor);
     sim.emit(EventKind::Equipped { actor, slot, item });
-    if !rules[item].resources.is_empty() {
-        super::match_wear(sim, actor);
-    }
 }
 
 fn hold_values(sim: &mut Sim<'_>, actor: ActorId, grant: GrantId, stack: &ItemStack) {
@@ -111,7 +115,6 @@ pub(crate) fn wear_again(sim: &mut Sim<'_>, actor: ActorId) {
         }
     }
     match_sets(sim, actor);
-    super::match_wear(sim, actor);
 }
 
 /// Gives what a stack in a slot and its enchantments give.

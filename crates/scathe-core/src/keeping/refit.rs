@@ -5,7 +5,7 @@
 use crate::actions::Intent;
 use crate::grants::{self, GrantId, Held, Origin};
 use crate::world::{self, Sim, State, View};
-use crate::{ActorId, EventKind, StatId, Values, abilities, effects, items, stats, tags};
+use crate::{ActorId, EventKind, StatId, Values, abilities, effects, items, stats, tags, zones};
 
 /// `known` are the stats that the state has values for.
 pub(super) fn refit(sim: &mut Sim<'_>, known: &[StatId]) {
@@ -21,8 +21,10 @@ pub(super) fn refit(sim: &mut Sim<'_>, known: &[StatId]) {
         actors.iter().for_each(|&actor| world::match_pet_grant(sim, actor));
         actors.iter().zip(&had).for_each(|(&actor, had)| reuse_grant_ids(sim, actor, had));
         for (&actor, values) in actors.iter().zip(values) {
+            zones::refit(sim, actor);
             effects::review(sim, actor);
             stats::review(sim, actor);
+            items::match_wear(sim, actor);
             stats::fill(sim, actor, &values);
             abilities::cancel_outdated(sim, actor);
             drop_orphans(sim, actor);
@@ -96,7 +98,10 @@ fn give_again(sim: &mut Sim<'_>, actor: ActorId, had: &[Held]) {
 /// Puts what has been issued afresh back under its old id, by which its auras and intervals know it.
 fn reuse_grant_ids(sim: &mut Sim<'_>, actor: ActorId, had: &[Held]) {
     let is_reissued = |held: &&Held| {
-        matches!(held.origin, Origin::Enchantment(..) | Origin::SetBonus(..) | Origin::Pet(_))
+        matches!(
+            held.origin,
+            Origin::Enchantment(..) | Origin::SetBonus(..) | Origin::Pet(_) | Origin::Passive(_)
+        )
     };
     for old in had.iter().filter(is_reissued) {
         let is_same =

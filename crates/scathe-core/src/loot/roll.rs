@@ -314,7 +314,10 @@ impl<'a> Roller<'a> {
                 && def.suits(item, 1)
                 && stack.has_room_for(*id, rules)
         };
-        let suiting = || rules.all::<EnchantmentDef>().iter().filter(suits);
+        let fitting = || rules.all::<EnchantmentDef>().iter().filter(suits);
+        let is_new = |id| stack.enchantments().all(|(own, _)| own != id);
+        let can_add = fitting().any(|(id, _)| is_new(id));
+        let suiting = || fitting().filter(|&(id, _)| is_new(id) || !can_add);
         let pick = mix(seed, 0)
             .checked_rem(suiting().count() as u64)
             .and_then(|pick| suiting().nth(pick as usize));

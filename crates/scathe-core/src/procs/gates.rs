@@ -165,10 +165,11 @@ impl Trial<'_> {
     /// Its actions, with the place that they start from fixed now.
     fn act(&self) -> Act {
         let (view, mut moment) = (self.scope.view, self.scope.moment());
-        moment.cast.point = view.rules[self.def.actions.0]
-            .reads_point()
-            .then(|| view.position(Some(self.holder)))
-            .flatten();
-        Act::new(self.def.actions, moment)
+        let reads_point = view.rules[self.def.actions.0].reads_point();
+        let centre = reads_point.then(|| view.position(Some(self.holder))).flatten();
+        moment.cast.point = moment.cast.point.or(centre).filter(|_| reads_point);
+        let mut act = Act::new(self.def.actions, moment);
+        act.centre = centre;
+        act
     }
 }

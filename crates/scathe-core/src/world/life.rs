@@ -34,6 +34,11 @@ pub(super) fn spawn(
     debug_assert!(sim.state.is_blank(actor), "something wrote to an actor that was gone");
     sim.state.sheet.clear(actor);
     stats::refold_all(sim, actor);
+    // It has had its death, with all that followed.
+    let is_dead = spawn.record.as_ref().is_some_and(|record| record.is_dead(sim.rules));
+    if is_dead {
+        damage::lie_dead(sim, actor);
+    }
     sim.emit(EventKind::Spawned { actor, archetype, owner: spawn.owner });
     if let Some(placement) = placement {
         sim.state
@@ -77,9 +82,15 @@ pub(super) fn spawn(
     }
     resources.extend_from_slice(spawn.record.as_ref().map_or(&[], |record| record.resources()));
     // What an instant effect did is in the record.
-    apply_innate(sim, actor, |def| spawn.record.is_none() || !def.is_instant());
+    apply_innate(sim, actor, |def| spawn.record.is_none() || !(def.is_instant() || is_dead));
     start_life(sim, actor, &resources);
-    def.on_spawn.inspect(|&actions| {
+    if spawn.record.is_some() {
+        items::match_wear(sim, actor);
+    }
+    if let Some(lasts) = is_dead.then(|| sim.view().corpse_lasts(actor)).flatten() {
+        let_decay(sim, actor, lasts.max(1));
+    }
+    def.on_spawn.filter(|_| !is_dead).inspect(|&actions| {
         sim.work.act(
             actions,
             Moment::of(Cast { agent: Some(actor), ..Cast::done_to(actor, spawn.owner) }),
@@ -140,7 +151,7 @@ pub(super) fn respawn(
     Refusal::NotDead.unless(!view.is_alive(actor))?;
     let place = near.map(|near| view.room(archetype, near)).transpose()?;
     effects::end_where(sim, actor, |def| !def.persist);
-    damage::rise(sim, actor);
+    damage::rise(sim, actor, None);
     apply_innate(sim, actor, |_| true);
     start_life(sim, actor, &[]);
     place.inspect(|&point| ask_for_body(sim, actor, point, Some(actor)));
@@ -162,6 +173,11 @@ impl View<'_> {
     fn room(&self, archetype: ArchetypeId, near: Vec3) -> Result<Vec3, Refusal> {
         Refusal::BadNumber.unless(near.is_sane())?;
         self.host.room(archetype, near).filter(|point| point.is_sane()).ok_or(Refusal::NoRoom)
+    }
+
+    fn corpse_lasts(&self, actor: ActorId) -> Option<u32> {
+        let lasts = self.archetype(actor)?.death.corpse_lasts.as_ref()?;
+        Some(lasts.ticks(&self.scope(&Frame::of(Cast::alone(actor)))))
     }
 
     fn next_durable(&self, archetype: ArchetypeId) -> u64 {
@@ -198,15 +214,14 @@ pub(super) fn regrant(sim: &mut Sim<'_>, actor: ActorId) {
 
 /// Takes from the dead what they lose, unless one who heard of the death has undone it.
 pub(super) fn bury(sim: &mut Sim<'_>, death: &Moment) {
+    let Some(actor) = death.cast.target else { return };
+    *sim.work.burials_of(actor) -= 1;
     let view = sim.view();
-    let Some(actor) = view.present(death.cast.target).filter(|&actor| !view.is_alive(actor)) else {
+    if view.is_alive(actor) || sim.work.awaits_burial(actor) {
         return;
-    };
+    }
     let Some(def) = sim.archetype(actor).map(|def| &def.death) else { return };
-    let lasts = def
-        .corpse_lasts
-        .as_ref()
-        .map(|lasts| lasts.ticks(&view.scope(&Frame::of(Cast::alone(actor)))));
+    let lasts = view.corpse_lasts(actor);
     sim.work.lineage.cause = Cause::Death(actor);
     loot::drop_for_death(sim, actor, &death.frame());
     effects::end_all(sim, actor, EffectEnd::Died);
@@ -214,7 +229,8 @@ pub(super) fn bury(sim: &mut Sim<'_>, death: &Moment) {
     summons::dismiss(sim, actor);
     match_pet_grant(sim, actor);
     regrant(sim, actor);
-    let credit = death.cast.credit.filter(|_| def.credits_killer);
+    let own = Some(sim.view().credit(actor)).filter(|credit| credit.player().is_some());
+    let credit = death.cast.credit.filter(|_| def.credits_killer).or(own);
     let last_deed = Moment {
         cast: Cast {
             agent: Some(actor),
@@ -227,21 +243,40 @@ pub(super) fn bury(sim: &mut Sim<'_>, death: &Moment) {
         ..death.clone()
     };
     def.actions.inspect(|&actions| sim.work.act(actions, last_deed));
-    match lasts {
-        Some(0) => sim.work.finally(Intent::Do(Command::Despawn { actor })),
-        Some(ticks) => {
-            let when = sim.state.tick.after(ticks);
-            sim.state.departures.push(actor, Departure { when, is_corpse: true });
-            sim.wake(actor, when);
-        }
-        None => {}
+    zones::rouse(sim, actor);
+    lasts.inspect(|&ticks| let_decay(sim, actor, ticks));
+}
+
+/// Has a corpse despawned in `ticks`, unless it comes back to life.
+fn let_decay(sim: &mut Sim<'_>, actor: ActorId, ticks: u32) {
+    if ticks == 0 {
+        return sim.work.finally(Intent::Decay(actor));
+    }
+    let when = sim.state.tick.after(ticks);
+    sim.state.departures.push(actor, Departure { when, is_corpse: true });
+    sim.wake(actor, when);
+}
+
+pub(super) fn decay(sim: &mut Sim<'_>, actor: ActorId) {
+    let view = sim.view();
+    if view.exists(actor) && !view.is_alive(actor) && !sim.work.awaits_burial(actor) {
+        despawn(sim, actor);
     }
 }
 
-/// Gives back to the revived what comes with being alive.
-pub(super) fn raise(sim: &mut Sim<'_>, actor: ActorId) {
+/// Gives back to the revived what comes with being alive, and then this share of their health.
+pub(super) fn raise(sim: &mut Sim<'_>, actor: ActorId, share: Option<f32>) {
+    let health = sim.view().health_of(actor);
+    let most = |sim: &Sim<'_>| health.map(|stat| sim.view().maximum(actor, stat));
+    let before = most(sim);
     sim.state.departures.retain(actor, |it| !it.is_corpse);
     apply_innate(sim, actor, |def| !def.is_instant());
+    if let (Some(stat), Some(share), Some(most)) = (health, share, most(sim))
+        && Some(most) > before
+    {
+        let value = most * scathe_expr::math::min(share, 1.0);
+        sim.work.first(Intent::Do(Command::SetResource { actor, stat, value, by: None }));
+    }
     match_pet_grant(sim, actor);
     regrant(sim, actor);
     step::set_alarm(sim, actor);
@@ -274,7 +309,7 @@ pub(crate) fn despawn(sim: &mut Sim<'_>, actor: ActorId) {
         scores::wipe(sim, actor);
     }
     summons::dismiss(sim, actor);
-    summons::bequeath_faction(sim, actor);
+    summons::bequeath_side(sim, actor);
     unlink_owner(sim, actor);
     damage::clear_ledger(sim, actor);
     sim.touch(actor);

@@ -101,6 +101,12 @@ impl ActorRecord {
         record.check(rules).map(|()| (record, missing)).map_err(|_| LoadError::Damaged)
     }
 
+    /// Whether it is of a corpse.
+    pub(super) fn is_dead(&self, rules: &Rules) -> bool {
+        let health = rules[self.archetype].body.health.map(|it| it.0);
+        self.resources.iter().any(|&(stat, has)| Some(stat) == health && has <= rules[stat].floor())
+    }
+
     pub(super) fn resources(&self) -> &[(StatId, f32)] {
         &self.resources
     }
@@ -150,6 +156,10 @@ impl View<'_> {
             .rows(actor)
             .iter()
             .filter(|it| (rules[it.effect].persist || it.is_cooldown) && it.claim.is_none());
+        // Without what is being thrown, and in the order of putting on, which decides among overrides.
+        let worn = state.worn.rows(actor).iter().filter(|worn| worn.left() > 0);
+        let mut worn: Vec<_> = worn.map(|worn| worn.after_throws()).collect();
+        worn.sort_by_key(|worn| worn.grant);
         ActorRecord {
             archetype,
             bases: state.bases.rows(actor).iter().map(|base| (base.stat, base.value)).collect(),
@@ -157,12 +167,7 @@ impl View<'_> {
             tags: tags.map(|held| held.tag).collect(),
             abilities: state.held.rows(actor).iter().filter_map(learned).collect(),
             bindings: state.bindings.rows(actor).to_vec(),
-            equipment: state
-                .worn
-                .rows(actor)
-                .iter()
-                .map(|&worn| (worn.slot, self.worn_stack(actor, worn)))
-                .collect(),
+            equipment: worn.into_iter().map(|it| (it.slot, self.worn_stack(actor, it))).collect(),
             effects: effects.map(|instance| self.kept(actor, instance)).collect(),
         }
     }

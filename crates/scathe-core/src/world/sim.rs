@@ -151,7 +151,6 @@ impl<'a> Sim<'a> {
             self.draws.commit(self.state);
         }
         self.work.staged.clear();
-        self.work.unburied.clear();
         (self.reactions, self.is_cut, self.is_restless) = (0, false, false);
     }
 
@@ -192,7 +191,7 @@ impl<'a> Sim<'a> {
         match intent {
             _ if self.state.is_replica && !is_predicted => {}
             // Or its loot and its last deed would go with it.
-            Intent::Do(Command::Despawn { actor }) if self.work.unburied.contains(&actor) => {
+            Intent::Do(Command::Despawn { actor }) if self.work.awaits_burial(actor) => {
                 self.work.finally(intent)
             }
             Intent::Do(mut command) => {
@@ -216,11 +215,9 @@ impl<'a> Sim<'a> {
             Intent::BreakWindUp(actor) => abilities::break_wind_up(self, actor),
             Intent::Regrant(actor) => life::regrant(self, actor),
             Intent::CatchUp(actor, clock) => step::catch_up(self, actor, clock),
-            Intent::Bury(moment) => {
-                self.work.unburied.pop_front();
-                life::bury(self, &moment)
-            }
-            Intent::Raised(actor) => life::raise(self, actor),
+            Intent::Bury(moment) => life::bury(self, &moment),
+            Intent::Raised(actor, share) => life::raise(self, actor, share),
+            Intent::Decay(actor) => life::decay(self, actor),
             Intent::Store(staged) if self.is_in_force(staged.actor, staged.grant) => {
                 self.state.extensions.store(staged, &self.work.staged);
                 self.touch(staged.actor);

@@ -106,10 +106,15 @@ pub(super) fn raise_within_cap(
 }
 
 /// Keeps what `owner` owns on its side once it is gone.
-pub(super) fn bequeath_faction(sim: &mut Sim<'_>, owner: ActorId) {
-    if let Some(faction) = sim.view().faction(owner) {
-        let owned: smallvec::SmallVec<[_; 8]> = sim.view().owned(owner).collect();
-        owned.into_iter().for_each(|actor| sim.state.factions.set(actor, Some(faction)));
+pub(super) fn bequeath_side(sim: &mut Sim<'_>, owner: ActorId) {
+    let view = sim.view();
+    let (faction, player) = (view.faction(owner), view.credit(owner).player());
+    for actor in view.owned(owner).collect::<smallvec::SmallVec<[_; 8]>>() {
+        faction.inspect(|_| sim.state.factions.set(actor, faction));
+        if !sim.view().is_player(actor) {
+            sim.state.players.clear(actor);
+            player.inspect(|&player| sim.state.players.set(actor, player));
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use def::{ZoneDef, ZoneId};
 pub use placing::Placing;
 pub(crate) use placing::{close, match_auras, place};
-pub(crate) use watch::look;
+pub(crate) use watch::{look, refit, rouse};
 
 use crate::formulas::{Cast, Frame};
 use crate::grants::GrantId;

@@ -4,7 +4,7 @@ use super::def::Bites;
 use super::{Zone, ZonePhase};
 use crate::abilities::{Blow, Struck};
 use crate::actions::Intent;
-use crate::effects::{self, Claim};
+use crate::effects::{self, Claim, EffectEnd, Instance};
 use crate::grants::GrantId;
 use crate::space::{Found, Placement};
 use crate::world::Sim;
@@ -189,4 +189,39 @@ fn bite(
         .for_each(|body| remember(sim, actor, BITTEN, body.actor));
     zone.is_hidden &= inside.is_empty();
     !inside.is_empty()
+}
+
+/// Has the zone that `actor` is, if it is one, look at its area on the next tick.
+pub(crate) fn rouse(sim: &mut Sim<'_>, actor: ActorId) {
+    let next = sim.state.tick.after(1);
+    if let Some(zone) = sim.state.zones.get_mut(actor) {
+        zone.looks = zone.looks.min(next);
+        sim.wake(actor, next);
+    }
+}
+
+/// Fits the zone that `actor` is, and what zones keep on it, to other rules.
+pub(crate) fn refit(sim: &mut Sim<'_>, actor: ActorId) {
+    let (rules, now) = (sim.rules, sim.state.tick);
+    if let Some(zone) = sim.state.zones.get_mut(actor)
+        && zone.turns == Tick::NEVER
+        && !matches!(rules[zone.def].bites, None | Some(Bites::OnEnter { .. }))
+    {
+        (zone.turns, zone.bites) = (now, now.into());
+    }
+    rouse(sim, actor);
+    loop {
+        let state = &*sim.state;
+        let is_stale = |it: &Instance| {
+            let Some((claim, zone)) = it.claim.and_then(|it| Some((it, state.zones.get(it.zone)?)))
+            else {
+                return false;
+            };
+            let aura = rules[zone.def].aura.as_ref().filter(|aura| aura.stacks == claim.stacks);
+            state.roster.get(claim.zone).is_some()
+                && !aura.is_some_and(|aura| aura.effects.iter().any(|kept| kept.0 == it.effect))
+        };
+        let Some(stale) = state.effects.find(actor, is_stale) else { break };
+        effects::end(sim, actor, stale.grant, EffectEnd::Removed);
+    }
 }
