@@ -121,11 +121,15 @@ fn time_on_a_clock_is_not_in_seconds() {
 
 #[test]
 fn charges_need_something_to_spend_them() {
-    let effect = r#"(id: "p:a", duration: 9, removal: [Charges(count: 1)])"#;
-    assert_eq!(
-        fault(&[("data/effects/a.ron", effect)]),
-        "`removal` has charges that nothing spends"
-    );
+    for hooks in ["", "(stage: PreApply, side: Victim, action: Cancel)"] {
+        let effect = format!(
+            r#"(id: "p:a", duration: 9, removal: [Charges(count: 1)], damage_hooks: [{hooks}])"#
+        );
+        assert_eq!(
+            fault(&[("data/effects/a.ron", &effect)]),
+            "`removal` has charges that nothing spends"
+        );
+    }
 }
 
 #[test]
