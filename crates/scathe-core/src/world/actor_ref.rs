@@ -64,10 +64,10 @@ impl<'a> ActorRef<'a> {
     }
 
     /// A stat's value, or what a resource holds.
-    #[inline]
     ///
     /// # Errors
     /// If the stat is from other rules.
+    #[inline]
     pub fn stat(&self, stat: StatId) -> Result<f32, Refusal> {
         self.view.rules.check(stat).map(|_| self.view.stat(self.id, stat))
     }
