@@ -10,8 +10,10 @@ pub(crate) fn what_has_faded(sim: &mut Sim<'_>) {
     for who in (0..sim.people.len() as u32).map(PersonId) {
         people::forget_ties(sim, who, |tie| tie.ends() <= now);
         let person = &mut sim[who];
-        person.ties.iter_mut().filter(|tie| tie.fades() <= now).for_each(|tie| tie.over = None);
-        person.beliefs.retain(|belief| !belief.strength.is_over(now));
+        person.ties.edit(|ties| {
+            ties.iter_mut().filter(|tie| tie.fades() <= now).for_each(|tie| tie.over = None);
+        });
+        person.beliefs.edit(|beliefs| beliefs.retain(|belief| !belief.strength.is_over(now)));
         person.memories.retain(|memory| !memory.importance.is_over(now));
         person.feared_places.retain(|(_, fear)| !fear.is_over(now));
 

@@ -2,6 +2,7 @@
 
 use scathe_core::{ItemId, Rules};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::chance::Dice;
 use crate::refit::is_gone;
@@ -21,7 +22,7 @@ pub(crate) struct Tainted {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Goods {
     /// In order of item, with no count of 0.
-    counts: Vec<(ItemId, u32)>,
+    counts: SmallVec<[(ItemId, u32); 2]>,
     pub tainted: Vec<Tainted>,
 }
 
@@ -63,7 +64,7 @@ impl Goods {
 
     /// Sets a count. Whatever it takes away is clean for as long as any is.
     pub(crate) fn set(&mut self, item: ItemId, count: u32) {
-        self.counts.retain(|&(own, _)| own != item);
+        self.counts.retain(|&mut (own, _)| own != item);
         self.add(item, count);
         let mut room = count;
         self.tainted.retain_mut(|lot| {

@@ -52,6 +52,7 @@ mod people;
 mod places;
 mod refit;
 mod save;
+mod shelf;
 mod state;
 mod time;
 mod totals;

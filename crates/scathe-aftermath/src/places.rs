@@ -2,6 +2,7 @@
 
 use scathe_core::{ItemId, TagId};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::goods::Goods;
 use crate::state::{Sim, View};
@@ -39,20 +40,22 @@ impl NewPlace {
     }
 }
 
+/// Its fields lie in order of how often they are read, as a person's do.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[repr(C, align(64))]
 pub(crate) struct Place {
-    pub name: String,
-    pub tags: Vec<TagId>,
-    pub keeper: Option<PersonId>,
-    pub residents: Vec<PersonId>,
-    /// In order of arrival.
-    pub present: Vec<PersonId>,
-    /// Who has left and when, oldest first.
-    pub left: Vec<(PersonId, Minute)>,
-    pub goods: Goods,
-    pub usual_stock: Vec<(ItemId, u16)>,
+    pub tags: SmallVec<[TagId; 2]>,
     /// The traps and poisons that were put here and can still do harm.
     pub hazards: Vec<HazardId>,
+    /// In order of arrival.
+    pub present: SmallVec<[PersonId; 18]>,
+    pub goods: Goods,
+    /// Who has left and when, oldest first.
+    pub left: SmallVec<[(PersonId, Minute); LATELY]>,
+    pub name: String,
+    pub keeper: Option<PersonId>,
+    pub residents: Vec<PersonId>,
+    pub usual_stock: Vec<(ItemId, u16)>,
 }
 
 /// A place as it is just now.
@@ -92,6 +95,15 @@ impl<'a> View<'a> {
         present.iter().copied().filter(move |&other| other != who)
     }
 
+    /// Those of them who may be down, ailing or party to a secret.
+    #[inline]
+    pub(crate) fn company_of_note(self, who: PersonId) -> impl Iterator<Item = PersonId> + use<'a> {
+        self.company(who).filter(move |&other| {
+            debug_assert!(self.is_of_note[other.index()] || !self[other].is_of_note());
+            self.is_of_note[other.index()]
+        })
+    }
+
     /// Those of them who would see what happens.
     pub(crate) fn onlookers(self, who: PersonId) -> impl Iterator<Item = PersonId> + use<'a> {
         self.company(who).filter(move |&other| self[other].is_aware())
@@ -114,7 +126,13 @@ pub(crate) fn add(sim: &mut Sim<'_>, new: NewPlace) -> PlaceId {
     sim.place_names.insert(new.name.clone(), id);
     let NewPlace { name, tags, stock } = new;
     let goods = Goods::of(&stock);
-    sim.places.push(Place { name, tags, goods, usual_stock: stock, ..Place::default() });
+    sim.places.push(Place {
+        name,
+        tags: tags.into(),
+        goods,
+        usual_stock: stock,
+        ..Place::default()
+    });
     id
 }
 
@@ -123,7 +141,7 @@ pub(crate) fn put(sim: &mut Sim<'_>, who: PersonId, to: Option<PlaceId>) {
     let now = sim.now;
     if let Some(from) = std::mem::replace(&mut sim[who].place, to) {
         let from = &mut sim[from];
-        from.present.retain(|&other| other != who);
+        from.present.retain(|&mut other| other != who);
         if from.left.len() >= LATELY {
             from.left.remove(0);
         }

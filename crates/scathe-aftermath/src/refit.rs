@@ -40,7 +40,7 @@ pub(crate) fn drop_the_lost(sim: &mut Sim<'_>) {
     let (rules, state) = (&sim.lore.rules, &mut *sim.state);
     for person in &mut state.people {
         person.goods.refit(rules);
-        person.tags.retain(|&tag| !is_gone(rules, tag));
+        person.tags.retain(|&mut tag| !is_gone(rules, tag));
         person.ailments.iter_mut().for_each(|it| it.kinds.retain(|&tag| !is_gone(rules, tag)));
         person.pursuit.take_if(|it| is_gone(rules, *it));
         if person.day.routine.take_if(|it| is_gone(rules, *it)).is_some() {
@@ -50,7 +50,7 @@ pub(crate) fn drop_the_lost(sim: &mut Sim<'_>) {
     }
     for place in &mut state.places {
         place.goods.refit(rules);
-        place.tags.retain(|&tag| !is_gone(rules, tag));
+        place.tags.retain(|&mut tag| !is_gone(rules, tag));
         place.usual_stock.retain(|&(item, _)| !is_gone(rules, item));
     }
     for incident in state.incidents.values_mut() {

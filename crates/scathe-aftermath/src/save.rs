@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::content::Lore;
+use crate::people::Person;
 use crate::state::{State, View};
 use crate::time::Due;
 use crate::{Aftermath, Evidence, Minute, PersonId, PlaceId, Refusal, refit};
@@ -54,6 +55,7 @@ impl Aftermath {
         missing.sort();
         missing.dedup();
         check(View { lore: &lore, state: &state }).map_err(|_| LoadError::Damaged)?;
+        state.is_of_note = state.people.iter().map(Person::is_of_note).collect();
         state.person_names =
             state.people.iter().map(|it| it.name.clone()).zip((0..).map(PersonId)).collect();
         state.place_names =
@@ -99,7 +101,7 @@ fn check(view: View<'_>) -> Result<(), Refusal> {
     );
     people.extend(view.stage.people());
     places.extend(&view.stage.near);
-    Refusal::BadNumber.unless(view.now <= Minute::LAST)?;
+    Refusal::BadNumber.unless(view.now <= Minute::LAST && SaveFormat::is_finite(view.state))?;
     for (at, due) in view.agenda.entries() {
         Refusal::BadNumber.unless(at > view.now)?;
         if let Due::Choice(who) | Due::Phase(who) | Due::Rising(who) = due {

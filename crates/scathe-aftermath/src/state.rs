@@ -33,6 +33,10 @@ pub(crate) struct State {
     pub stage: Stage,
     pub totals: Totals,
     pub issued: Issued,
+    /// For each person, whether they may be down, ailing or party to a secret. It is false only if
+    /// they are none of these, which spares those around them a look at their row.
+    #[serde(skip)]
+    pub is_of_note: Vec<bool>,
     #[serde(skip)]
     pub person_names: BTreeMap<String, PersonId>,
     #[serde(skip)]

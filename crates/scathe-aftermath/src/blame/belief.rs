@@ -2,9 +2,11 @@
 //! a wrong belief has the same consequences as a right one.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{keep, law};
 use crate::people::{add_fear, add_grudge, add_urge, tie};
+use crate::shelf::Labelled;
 use crate::state::{Sim, View};
 use crate::time::Fading;
 use crate::{EventKind, HarmId, Incident, Intent, Minute, PersonId, PlaceId, Trait};
@@ -56,21 +58,34 @@ pub struct Belief<'a> {
     pub is_right: bool,
 }
 
-/// A belief as it is kept. Nobody has two about one incident.
+/// A belief as it is kept, in one cache line. Nobody has two about one incident.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[repr(align(64))]
 pub(crate) struct Conviction {
     pub incident: HarmId,
     pub suspect: PersonId,
     pub strength: Fading,
-    pub evidence: Vec<Evidence>,
+    pub evidence: SmallVec<[Evidence; 2]>,
     /// When its incident stops being talked about.
-    pub news_until: Minute,
+    news_until: Minute,
     /// How much of the incident has been held against the suspect so far.
     weighed: f32,
     /// How much it has darkened the suspect's name so far.
     pub(super) stain: f32,
     /// Whether its holder has made up their mind about going straight to the watch.
     pub(super) is_decided: bool,
+}
+
+impl Labelled for Conviction {
+    type Key = HarmId;
+
+    fn key(&self) -> HarmId {
+        self.incident
+    }
+
+    fn pressing_until(&self) -> Minute {
+        self.news_until
+    }
 }
 
 impl Conviction {
@@ -100,7 +115,7 @@ pub(super) struct Claim {
 
 impl<'a> View<'a> {
     pub(crate) fn belief(self, who: PersonId, incident: HarmId) -> Option<&'a Conviction> {
-        self.state[who].beliefs.iter().find(|belief| belief.incident == incident)
+        self.state[who].beliefs.find(incident)
     }
 
     /// The strongest belief of `who` that `other` has done harm.
@@ -116,7 +131,7 @@ impl<'a> View<'a> {
                 && self.lore.tuning.mind.intents.share(incident.first.intent) > 0.0
         };
         let is_stronger = |held: &Conviction| {
-            !held.is_first_hand() && claim.strength > held.strength.at(self.now)
+            claim.strength > held.strength.at(self.now) && !held.is_first_hand()
         };
         self.belief(who, claim.incident).is_none_or(is_stronger)
             && self[who].has_mind()
@@ -152,26 +167,28 @@ fn adopt(sim: &mut Sim<'_>, who: PersonId, claim: Claim) {
     let news_until = truth.shown.unwrap_or(sim.now).after(sim.lore.tuning.blame.news_for.0);
     let fading = Fading::new(strength, mind.memory_lasts, sim.now);
     let beliefs = &mut sim[who].beliefs;
-    let same = beliefs.iter_mut().find(|held| (held.incident, held.suspect) == (incident, suspect));
-    if let Some(held) = same {
+    if let Some(at) = beliefs.position(incident).filter(|&at| beliefs[at].suspect == suspect) {
+        let held = &mut beliefs[at];
         // Only the most convincing teller is kept, so that the evidence cannot grow without end.
         held.evidence.retain(|old| !matches!(old, Evidence::Told(_)) && !evidence.contains(old));
         held.evidence.extend(evidence);
         held.strength = fading;
         return;
     }
-    beliefs.retain(|held| held.incident != incident);
     let new = Conviction {
         incident,
         suspect,
         strength: fading,
-        evidence: evidence.clone(),
+        evidence: SmallVec::from_slice(&evidence),
         news_until,
         weighed: 0.0,
         stain: 0.0,
         is_decided: false,
     };
-    keep(beliefs, new, mind.capacity, |belief| belief.strength.until());
+    beliefs.edit(|beliefs| {
+        beliefs.retain(|held| held.incident != incident);
+        keep(beliefs, new, mind.capacity, |belief| belief.strength.until());
+    });
     sim.emit(who, EventKind::Believed { who, suspect, incident, strength, evidence, is_right });
 }
 
@@ -183,7 +200,7 @@ pub(crate) fn think_worse_of_it(sim: &mut Sim<'_>, id: HarmId) {
 /// Holds as much of an incident against its suspect as `who` has not yet.
 fn react(sim: &mut Sim<'_>, who: PersonId, id: HarmId) {
     let (mind, now) = (&sim.lore.tuning.mind, sim.now);
-    let Some(at) = sim[who].beliefs.iter().position(|belief| belief.incident == id) else { return };
+    let Some(at) = sim[who].beliefs.position(id) else { return };
     law::take_note(sim, who, at);
     let Some(incident) = sim.incidents.get(&id) else { return };
     let (victim, intent) = (incident.first.victim, incident.first.intent);

@@ -4,6 +4,9 @@ use super::belief::{Claim, Evidence, believe};
 use crate::state::{Sim, View};
 use crate::{HarmId, PersonId, hazards};
 
+/// A story is always less sure to its hearer than to its teller.
+const MOST_CREDENCE: f32 = 0.95;
+
 /// Each of two people passes on one piece of news, and the traps and poisons that they know of.
 pub(crate) fn talk(sim: &mut Sim<'_>, a: PersonId, b: PersonId) {
     for (teller, hearer) in [(a, b), (b, a)] {
@@ -17,20 +20,27 @@ pub(crate) fn talk(sim: &mut Sim<'_>, a: PersonId, b: PersonId) {
 /// The gravest recent story that `teller` has and `hearer` would take up.
 fn news(view: View<'_>, teller: PersonId, hearer: PersonId) -> Option<Claim> {
     let blame = &view.lore.tuning.blame;
-    let fresh = view[teller].beliefs.iter().filter(|it| it.news_until > view.now);
-    let stories = fresh.filter_map(|belief| {
-        // People think better of a friend's word, and worse of a story against a friend.
-        let trust = 1.0 + (view.liking(hearer, teller) - view.liking(hearer, belief.suspect)) / 4.0;
-        let credence = scathe_expr::math::min(blame.credence * trust, 0.95);
-        let strength = belief.strength.at(view.now) * credence;
+    let stories = view[teller].beliefs.pressing(view.now).filter_map(|belief| {
         let (incident, suspect) = (belief.incident, belief.suspect);
+        let strength = belief.strength.at(view.now);
         let mut claim = Claim { incident, suspect, strength, evidence: Vec::new() };
-        let least = blame.doubt + displaced(view, hearer, incident);
-        if strength < least || !view.would_accept(hearer, &claim) {
+        let mut holds_with = |credence: f32| {
+            claim.strength = strength * credence;
+            claim.strength >= blame.doubt && view.would_accept(hearer, &claim)
+        };
+        // Most stories are stale to their hearer, however far the teller is trusted.
+        if !holds_with(MOST_CREDENCE) {
+            return None;
+        }
+        // People think better of a friend's word, and worse of a story against a friend.
+        let trust = 1.0 + (view.liking(hearer, teller) - view.liking(hearer, suspect)) / 4.0;
+        let credence = scathe_expr::math::min(blame.credence * trust, MOST_CREDENCE);
+        if !holds_with(credence) || claim.strength < blame.doubt + displaced(view, hearer, incident)
+        {
             return None;
         }
         claim.evidence.push(Evidence::Told(teller));
-        Some((view.incidents.get(&incident)?.gravity * strength, claim))
+        Some((view.incidents.get(&incident)?.gravity * claim.strength, claim))
     });
     stories.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, claim)| claim)
 }

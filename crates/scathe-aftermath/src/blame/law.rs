@@ -65,10 +65,8 @@ impl View<'_> {
     /// The gravest recent crime that `who` could name somebody for, whom nobody has named yet.
     pub(crate) fn to_report(self, who: PersonId) -> Option<(HarmId, PersonId)> {
         let is_sure = |strength| strength >= self.lore.tuning.law.report_at;
-        let beliefs = self[who].beliefs.iter();
-        let fresh =
-            beliefs.filter(|it| it.news_until > self.now && is_sure(it.strength.at(self.now)));
-        let cases = fresh.filter_map(|belief| {
+        let fresh = self[who].beliefs.pressing(self.now);
+        let cases = fresh.filter(|it| is_sure(it.strength.at(self.now))).filter_map(|belief| {
             let incident = self.incidents.get(&belief.incident)?;
             let is_new = incident.accused.iter().all(|&(named, _)| named != belief.suspect);
             (is_new && incident.crime.is_some() && !self.is_fond(who, belief.suspect))

@@ -10,7 +10,7 @@ use crate::deed::{self, Parts};
 use crate::formulas::Scope;
 use crate::people::Standing;
 use crate::state::{Sim, View};
-use crate::{Dial, EventKind, PersonId, PlaceId, places};
+use crate::{Dial, EventKind, PersonId, PlaceId, people, places};
 
 type Targets = SmallVec<[PersonId; 4]>;
 
@@ -32,6 +32,7 @@ pub(crate) fn choose(sim: &mut Sim<'_>, who: PersonId) {
         sim[who].day.base = (destination(sim.view(), who, stop, &mut dice), ends);
     }
     (sim[who].pursuit, sim[who].is_asleep) = (None, false);
+    people::review_note(sim, who);
     places::visit(sim, who, sim[who].day.base.0);
     if !is_free(sim, who) {
         return;
@@ -103,10 +104,12 @@ fn targets(view: View<'_>, who: PersonId, aim: Aim, dice: &mut Dice) -> Targets 
             from_a_lot.filter(|&it| it != who && view[it].is_aware()).take(1).collect()
         }
         Aim::Foe => {
-            let hostile = view[who].ties.iter().filter(|tie| tie.is_hostile(view.now));
+            let hostile = view[who].ties.pressing(view.now).filter(|tie| tie.is_hostile(view.now));
             hostile.map(|tie| tie.other).filter(|&other| view[other].is_alive()).collect()
         }
-        Aim::Patient => view.company(who).filter(|&it| view.need_of_care(it) > 0.0).collect(),
+        Aim::Patient => {
+            view.company_of_note(who).filter(|&it| view.need_of_care(it) > 0.0).collect()
+        }
     }
 }
 

@@ -24,10 +24,11 @@ pub(crate) fn keep_away(sim: &mut Sim<'_>, who: PersonId) {
 /// `who` has just arrived, and may take fright at somebody there or give them one.
 pub(crate) fn startle(sim: &mut Sim<'_>, who: PersonId) {
     let view = sim.view();
-    let feared = view[who].ties.iter().filter(|tie| !tie.fear.is_over(view.now));
+    let feared = view[who].ties.pressing(view.now).filter(|tie| !tie.fear.is_over(view.now));
     let mut meetings: SmallVec<[_; 4]> = feared.map(|tie| (who, tie.other)).collect();
     if view[who].feared_until > view.now {
-        meetings.extend(view[who].known_to.iter().map(|&other| (other, who)));
+        let here = view.company(who).filter(|other| view[who].known_to.contains(other));
+        meetings.extend(here.map(|other| (other, who)));
     }
     meetings.into_iter().for_each(|(timid, feared)| meet(sim, timid, feared));
 }

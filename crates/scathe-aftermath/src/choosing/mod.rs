@@ -7,6 +7,7 @@ mod pursuit;
 mod routine;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 pub(crate) use choose::choose;
 pub(crate) use flight::{keep_away, startle};
@@ -21,7 +22,7 @@ use crate::{Minute, PersonId, PlaceId};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Day {
     pub routine: Option<RoutineId>,
-    pub haunts: Vec<PlaceId>,
+    pub haunts: SmallVec<[PlaceId; 6]>,
     /// Where they have chosen to spend this part of the day, and when it ends.
     pub base: (Option<PlaceId>, Minute),
     /// When they next choose.
@@ -30,7 +31,7 @@ pub(crate) struct Day {
 
 impl Day {
     pub(crate) fn new(routine: Option<RoutineId>, haunts: Vec<PlaceId>) -> Self {
-        Self { routine, haunts, ..Self::default() }
+        Self { routine, haunts: haunts.into(), ..Self::default() }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::chance::Site;
 use crate::formulas::Scope;
 use crate::state::{Sim, View};
 use crate::time::Due;
-use crate::{Dial, EventKind, Formula, Harm, Minute, PersonId, harm};
+use crate::{Dial, EventKind, Formula, Harm, Minute, PersonId, harm, people};
 
 /// Starts a course, or does what it says of getting it again.
 pub(crate) fn afflict(
@@ -22,6 +22,7 @@ pub(crate) fn afflict(
     let at = running.unwrap_or(sim[who].ailments.len());
     if running.is_none() {
         sim[who].ailments.push(Ailment::new(course, severity));
+        people::review_note(sim, who);
     }
     let capacity = sim.lore.tuning.mind.capacity;
     from.into_iter().for_each(|harm| sim[who].ailments[at].trace_to(harm, capacity));

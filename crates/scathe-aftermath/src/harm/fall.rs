@@ -58,6 +58,7 @@ fn go_down(sim: &mut Sim<'_>, who: PersonId) {
     sim.emit(who, EventKind::WentDown { who });
     sim[who].aggressor_until = sim.now;
     stop(sim, who, Standing::Down { until });
+    people::review_note(sim, who);
     sim.agenda.add(until, Due::Rising(who));
 }
 

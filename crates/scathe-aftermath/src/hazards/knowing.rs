@@ -2,7 +2,7 @@
 
 use crate::chance::Site;
 use crate::state::Sim;
-use crate::{EventKind, HazardId, PersonId};
+use crate::{EventKind, HazardId, PersonId, people};
 
 /// Those who see a hazard made know of it, and may warn its target on the spot.
 pub(super) fn notice(sim: &mut Sim<'_>, id: HazardId, by: PersonId, seen_by: Option<&[PersonId]>) {
@@ -20,6 +20,7 @@ fn learn(sim: &mut Sim<'_>, who: PersonId, id: HazardId, told_by: Option<PersonI
     hazard.knowers.push((who, told_by));
     let is_target = hazard.aimed_at == Some(who);
     sim[who].secrets.push(id);
+    people::review_note(sim, who);
     sim.emit(who, EventKind::Learned { who, hazard: id, told_by, is_target });
 }
 
@@ -41,7 +42,7 @@ fn warn(sim: &mut Sim<'_>, who: PersonId) {
 /// `who` has just arrived, and warns and is warned.
 pub(crate) fn exchange_warnings(sim: &mut Sim<'_>, who: PersonId) {
     warn(sim, who);
-    let knowers = sim.view().company(who).filter(|&other| !sim[other].secrets.is_empty());
+    let knowers = sim.view().company_of_note(who).filter(|&other| !sim[other].secrets.is_empty());
     knowers.collect::<Vec<_>>().into_iter().for_each(|other| warn(sim, other));
 }
 

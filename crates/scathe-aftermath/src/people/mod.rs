@@ -6,6 +6,7 @@ mod ties;
 
 use scathe_core::{ItemId, TagId};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use nature::{Dial, DialSettings, Feeling, Trait};
@@ -17,6 +18,7 @@ pub(crate) use ties::{Tie, add_fear, add_grudge, add_urge, fear_place, forget_ti
 use crate::blame::{Conviction, Trace};
 use crate::courses::Ailment;
 use crate::goods::Goods;
+use crate::shelf::Shelf;
 use crate::state::{Sim, View};
 use crate::time::Fading;
 use crate::{
@@ -112,50 +114,53 @@ pub(crate) enum Standing {
     Dead,
 }
 
+/// Its fields lie in order of how often they are read, so that a choice fetches few cache lines.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[repr(C, align(64))]
 pub(crate) struct Person {
-    pub name: String,
+    // What those around them read.
+    pub standing: Standing,
+    pub is_asleep: bool,
+    pub is_player: bool,
+    pub is_watch: bool,
+    pub flees_until: Minute,
+    pub ailments: Vec<Ailment>,
+    /// The live hazards of others that they know of.
+    pub secrets: Vec<HazardId>,
+
+    // What their own choices read.
+    pub place: Option<PlaceId>,
+    pub home: Option<PlaceId>,
     /// What their dice derive from.
     pub durable: u64,
     /// The last minute in which they threw dice, and how often.
     pub thrown: (Minute, u32),
-    pub traits: Traits,
-    pub dials: Dials,
-    pub tags: Vec<TagId>,
-    pub is_watch: bool,
-    pub is_player: bool,
-
-    pub home: Option<PlaceId>,
-    pub place: Option<PlaceId>,
-    pub goods: Goods,
-    pub standing: Standing,
-    pub ailments: Vec<Ailment>,
-
-    pub day: choosing::Day,
     pub pursuit: Option<PursuitId>,
-    pub is_asleep: bool,
-    pub flees_until: Minute,
-    /// The player whom they are fighting in frames, and until when.
-    pub engaged: Option<(PersonId, Minute)>,
-
-    /// By [`Feeling`], less pain, which is their hurt.
-    pub feelings: [Fading; 4],
-    pub ties: Vec<Tie>,
-    pub feared_places: Vec<(PlaceId, Fading)>,
-    pub beliefs: Vec<Conviction>,
-    pub memories: Vec<Trace>,
-    /// The live hazards of others that they know of.
-    pub secrets: Vec<HazardId>,
-
-    /// Who has a tie to them.
-    pub known_to: Vec<PersonId>,
+    pub traits: Traits,
+    pub day: choosing::Day,
+    pub dials: Dials,
+    pub tags: SmallVec<[TagId; 2]>,
+    pub goods: Goods,
+    pub feared_places: SmallVec<[(PlaceId, Fading); 1]>,
     /// When the last fear of them ends. It spares most arrivals a search.
     pub feared_until: Minute,
+    pub heat: Fading,
+    /// Who has a tie to them.
+    pub known_to: Vec<PersonId>,
+    pub ties: Shelf<Tie>,
+    pub beliefs: Shelf<Conviction>,
+
+    // The rest.
+    pub name: String,
+    pub memories: Vec<Trace>,
+    /// By [`Feeling`], less pain, which is their hurt.
+    pub feelings: [Fading; 4],
+    /// The player whom they are fighting in frames, and until when.
+    pub engaged: Option<(PersonId, Minute)>,
     /// Until when a blow at them is defence.
     pub aggressor_until: Minute,
     /// Their incidents that more harm may still add to.
     pub suffering: Vec<HarmId>,
-    pub heat: Fading,
     pub infamy: Fading,
 }
 
@@ -174,6 +179,11 @@ impl Person {
     #[inline]
     pub(crate) fn is_aware(&self) -> bool {
         !self.is_asleep && matches!(self.standing, Standing::Up | Standing::Fighting(_))
+    }
+
+    #[inline]
+    pub(crate) fn is_of_note(&self) -> bool {
+        self.is_down() || !self.ailments.is_empty() || !self.secrets.is_empty()
     }
 
     /// Whether they feel, remember and believe.
@@ -210,7 +220,7 @@ pub(crate) fn add(sim: &mut Sim<'_>, new: NewPerson) -> PersonId {
         name: new.name,
         traits: Traits::default().with(new.traits),
         dials: Dials::default().with(new.dials),
-        tags: new.tags,
+        tags: new.tags.into(),
         is_watch: new.is_watch,
         is_player: new.is_player,
         home: new.home,
@@ -218,12 +228,19 @@ pub(crate) fn add(sim: &mut Sim<'_>, new: NewPerson) -> PersonId {
         day: choosing::Day::new(new.routine.filter(|_| !new.is_player), new.haunts),
         ..Person::default()
     });
+    sim.is_of_note.push(false);
     if let Some(home) = new.home {
         sim[home].residents.push(id);
     }
     places::put(sim, id, new.home);
     choosing::think_again(sim, id);
     id
+}
+
+/// To be called when somebody may have become [of note](Person::is_of_note).
+#[inline]
+pub(crate) fn review_note(sim: &mut Sim<'_>, who: PersonId) {
+    sim.is_of_note[who.index()] = sim[who].is_of_note();
 }
 
 pub(crate) fn feel(sim: &mut Sim<'_>, who: PersonId, feeling: Feeling, amount: f32) {

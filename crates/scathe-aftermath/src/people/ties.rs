@@ -3,11 +3,14 @@
 use scathe_expr::math;
 use serde::{Deserialize, Serialize};
 
+use crate::shelf::Labelled;
 use crate::state::{Sim, View};
 use crate::time::Fading;
 use crate::{Dial, EventKind, HarmId, Minute, Minutes, PersonId, PlaceId, Trait};
 
+/// It fills one cache line.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[repr(align(64))]
 pub(crate) struct Tie {
     pub other: PersonId,
     /// From -1 to 1. Only content and the game change it.
@@ -21,6 +24,18 @@ pub(crate) struct Tie {
     pub over: Option<HarmId>,
 }
 
+impl Labelled for Tie {
+    type Key = PersonId;
+
+    fn key(&self) -> PersonId {
+        self.other
+    }
+
+    fn pressing_until(&self) -> Minute {
+        self.grudge.until().max(self.urge.until()).max(self.fear.until())
+    }
+}
+
 impl Tie {
     /// When nothing is left of it.
     pub(crate) fn ends(&self) -> Minute {
@@ -29,8 +44,7 @@ impl Tie {
 
     /// When nothing is left of it but the liking.
     pub(crate) fn fades(&self) -> Minute {
-        let [a, b, c, d] = [self.lost_regard, self.grudge, self.urge, self.fear].map(Fading::until);
-        a.max(b).max(c).max(d)
+        self.lost_regard.until().max(self.pressing_until())
     }
 
     #[inline]
@@ -64,7 +78,7 @@ pub struct Regard {
 impl<'a> View<'a> {
     #[inline]
     fn tie(self, who: PersonId, other: PersonId) -> Option<&'a Tie> {
-        self.state[who].ties.iter().find(|tie| tie.other == other)
+        self.state[who].ties.find(other)
     }
 
     #[inline]
@@ -129,8 +143,13 @@ impl<'a> View<'a> {
 
 /// The tie from `who` to `other`, which is made if there is none. It may crowd out the faintest.
 pub(crate) fn tie<'s>(sim: &'s mut Sim<'_>, who: PersonId, other: PersonId) -> &'s mut Tie {
-    if let Some(at) = sim[who].ties.iter().position(|tie| tie.other == other) {
-        return &mut sim[who].ties[at];
+    let at = position(sim, who, other);
+    &mut sim[who].ties[at]
+}
+
+fn position(sim: &mut Sim<'_>, who: PersonId, other: PersonId) -> usize {
+    if let Some(at) = sim[who].ties.position(other) {
+        return at;
     }
     let passing = || sim[who].ties.iter().filter(|tie| tie.liking == 0.0);
     if passing().count() >= usize::from(sim.lore.tuning.mind.capacity) {
@@ -140,11 +159,11 @@ pub(crate) fn tie<'s>(sim: &'s mut Sim<'_>, who: PersonId, other: PersonId) -> &
     sim[other].known_to.push(who);
     let [lost_regard, grudge, urge, fear] = [Fading::default(); 4];
     let new = Tie { other, liking: 0.0, lost_regard, grudge, urge, fear, over: None };
-    sim[who].ties.push_mut(new)
+    sim[who].ties.push(new)
 }
 
 pub(crate) fn forget_ties(sim: &mut Sim<'_>, who: PersonId, goes: impl Fn(&Tie) -> bool) {
-    let gone: Vec<_> = sim[who].ties.extract_if(.., |tie| goes(tie)).collect();
+    let gone: Vec<_> = sim[who].ties.edit(|ties| ties.extract_if(.., |it| goes(it)).collect());
     for tie in gone {
         sim[tie.other].known_to.retain(|&knower| knower != who);
     }
@@ -189,11 +208,13 @@ fn deepen(
     if who == other || !sim[who].has_mind() || !has_effect {
         return false;
     }
-    let now = sim.now;
-    let level = part(tie(sim, who, other));
+    let (now, at) = (sim.now, position(sim, who, other));
+    let level = part(&mut sim[who].ties[at]);
     let was_over = level.is_over(now);
     level.add(amount, span, now);
-    was_over && !level.is_over(now)
+    let is_new = was_over && !level.is_over(now);
+    sim[who].ties.relabel(at);
+    is_new
 }
 
 pub(crate) fn fear_place(sim: &mut Sim<'_>, who: PersonId, place: PlaceId, amount: f32) {

@@ -85,6 +85,11 @@ impl SaveFormat {
         Ok((value?, missing))
     }
 
+    /// Whether `value` holds no NaN and no infinity. A checksum does not show that, since it can be mended.
+    pub fn is_finite(value: &impl Serialize) -> bool {
+        super::is_finite(value)
+    }
+
     /// A value that holds no content id, as a save.
     pub(super) fn save_plain(&self, value: &impl Serialize) -> Vec<u8> {
         let mut body = Vec::new();
