@@ -25,7 +25,7 @@ pub(super) fn refit(sim: &mut Sim<'_>, known: &[StatId]) {
             effects::review(sim, actor);
             stats::review(sim, actor);
             items::match_wear(sim, actor);
-            stats::fill(sim, actor, &values);
+            world::fill_resources(sim, actor, &values);
             abilities::cancel_outdated(sim, actor);
             drop_orphans(sim, actor);
             world::kill_if_spent(sim, actor);

@@ -2,9 +2,11 @@
 
 use smallvec::SmallVec;
 
+use super::sim::REVIEW_ROUNDS;
 use super::summons::{self, link_owner, match_pet_grant, unlink_owner};
 use super::{Attempt, Cause, EventKind, Refusal, Sim, Spawn, View, record, step};
 use crate::actions::Intent;
+use crate::actors::Interest;
 use crate::chance::{Site, mix};
 use crate::effects::{self, EffectEnd, Manner};
 use crate::formulas::{Cast, Frame, Moment};
@@ -82,8 +84,9 @@ pub(super) fn spawn(
     }
     resources.extend_from_slice(spawn.record.as_ref().map_or(&[], |record| record.resources()));
     // What an instant effect did is in the record.
-    apply_innate(sim, actor, |def| spawn.record.is_none() || !(def.is_instant() || is_dead));
-    start_life(sim, actor, &resources);
+    start_life(sim, actor, &resources, |def| {
+        spawn.record.is_none() || !(def.is_instant() || is_dead)
+    });
     if spawn.record.is_some() {
         items::match_wear(sim, actor);
     }
@@ -120,12 +123,39 @@ fn apply_innate(sim: &mut Sim<'_>, actor: ActorId, wanted: impl Fn(&EffectDef) -
     }
 }
 
-/// Fills an actor's resources, but for those that are given.
-fn start_life(sim: &mut Sim<'_>, actor: ActorId, resources: &[(StatId, f32)]) {
+/// Gives an actor the `wanted` effects of its archetype, and fills the resources that are not given.
+fn start_life(
+    sim: &mut Sim<'_>,
+    actor: ActorId,
+    resources: &[(StatId, f32)],
+    wanted: impl Fn(&EffectDef) -> bool,
+) {
+    if sim.archetype(actor).is_some_and(|def| !def.effects.is_empty()) {
+        // Or those effects would read every resource as empty.
+        stats::review(sim, actor);
+        stats::fill(sim, actor, resources);
+        apply_innate(sim, actor, wanted);
+    }
     stats::review(sim, actor);
-    stats::fill(sim, actor, resources);
-
+    fill_resources(sim, actor, resources);
     kill_if_spent(sim, actor);
+}
+
+/// Fills an actor's resources, and again until its stats stand still, since a maximum may follow from any.
+pub(crate) fn fill_resources(sim: &mut Sim<'_>, actor: ActorId, given: &[(StatId, f32)]) {
+    stats::fill(sim, actor, given);
+    if !sim.view().interest(actor).has(Interest::WATCHES) {
+        return;
+    }
+    for _ in 0..REVIEW_ROUNDS {
+        let before = SmallVec::<[f32; 64]>::from_slice(sim.state.sheet.row(actor.index()));
+        effects::review(sim, actor);
+        stats::review(sim, actor);
+        if before.as_slice() == sim.state.sheet.row(actor.index()) {
+            return;
+        }
+        stats::fill(sim, actor, given);
+    }
 }
 
 /// Asks for the death of one who is alive with no health.
@@ -152,8 +182,7 @@ pub(super) fn respawn(
     let place = near.map(|near| view.room(archetype, near)).transpose()?;
     effects::end_where(sim, actor, |def| !def.persist);
     damage::rise(sim, actor, None);
-    apply_innate(sim, actor, |_| true);
-    start_life(sim, actor, &[]);
+    start_life(sim, actor, &[], |_| true);
     place.inspect(|&point| ask_for_body(sim, actor, point, Some(actor)));
     Ok(())
 }

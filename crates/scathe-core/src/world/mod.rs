@@ -20,7 +20,7 @@ pub use actor_ref::ActorRef;
 pub use command::{Command, Outcome};
 pub use event::{Cause, Event, EventKind};
 pub use hud::{Described, StatChange, Tooltip};
-pub(crate) use life::{despawn, despawn_at, kill_if_spent, spawn_placed};
+pub(crate) use life::{despawn, despawn_at, fill_resources, kill_if_spent, spawn_placed};
 pub use record::ActorRecord;
 pub(crate) use refusal::Denial;
 pub use refusal::Refusal;

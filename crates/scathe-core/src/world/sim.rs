@@ -8,7 +8,7 @@ use crate::grants::GrantId;
 use crate::{ActorId, Affinity, Command, Host, Rules, Tick, abilities, effects, procs, stats};
 
 /// A change that is still making others review themselves after this many rounds never will stop.
-const REVIEW_ROUNDS: u32 = 64;
+pub(super) const REVIEW_ROUNDS: u32 = 64;
 
 /// Reads a world. Each part of the rules adds its own questions to it.
 #[derive(Clone, Copy)]
