@@ -237,6 +237,6 @@ pub(super) fn spread(sim: &mut Sim<'_>, holder: ActorId, instance: &Instance, oc
         let application = Application::from_scope(other, instance.effect, &scope);
         let application =
             Application { inherited: inherited.clone(), ..application.with_values(values.clone()) };
-        work.because(Cause::Effect(instance.effect), |work| work.react(application.into()));
+        work.descended(instance.lineage(work.lineage), |work| work.react(application.into()));
     }
 }

@@ -4,11 +4,12 @@ use scathe_data::Schema;
 use serde::{Deserialize, Serialize};
 
 use super::def::TimerAudience;
+use crate::actions::Lineage;
 use crate::formulas::{Cast, Frame};
 use crate::grants::{GrantId, Held, Origin};
 use crate::time::Fine;
 use crate::world::View;
-use crate::{ActorId, ClockId, Credit, EffectId, TagQuery};
+use crate::{ActorId, Cause, ClockId, Credit, EffectId, TagQuery};
 
 /// One effect on one actor. An actor's are kept oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -145,6 +146,12 @@ impl Instance {
     #[inline]
     pub(crate) fn frame(&self, holder: ActorId) -> Frame<'static> {
         Frame::of(self.cast(holder)).holding(holder, self.grant)
+    }
+
+    /// Puts what it asks for in the course of `outer` down to it, and to the procs that led to it.
+    #[inline]
+    pub(super) fn lineage(&self, outer: Lineage) -> Lineage {
+        Lineage { cause: Cause::Effect(self.effect), procs: outer.procs.max(self.procs), ..outer }
     }
 
     /// Whether its time is up, or it has a bite to make, at the world's `now`. If not, nothing of it is due.

@@ -12,7 +12,7 @@ use crate::actors::Interest;
 use crate::formulas::{Condition, Number, Scope};
 use crate::grants::{self, GrantId, Watch};
 use crate::world::{Sim, View};
-use crate::{ActorId, Cause, Cue, CuePhase, EventKind, Sink, TagQuery, cues};
+use crate::{ActorId, Cue, CuePhase, EventKind, Sink, TagQuery, cues};
 
 /// What an instance has spent once its last charge is gone.
 const ALL_CHARGES: u16 = u16::MAX;
@@ -311,7 +311,7 @@ pub(crate) fn end(sim: &mut Sim<'_>, holder: ActorId, grant: GrantId, why: Effec
     let (view, work) = sim.split();
     let frame = instance.frame(holder);
     let scope = view.scope(&frame);
-    work.because(Cause::Effect(effect), |work| {
+    work.descended(instance.lineage(work.lineage), |work| {
         def.on_expire
             .filter(|_| why == EffectEnd::Expired)
             .inspect(|&actions| work.act(actions, scope.moment()));

@@ -106,7 +106,10 @@ pub(super) fn catch_up(sim: &mut Sim<'_>, actor: ActorId, clock: ClockId) {
     if !sim.view().exists(actor) {
         return;
     }
+    let procs = sim.work.lineage.procs;
     if effects::bite_next(sim, actor) || effects::expire_next(sim, actor) {
+        // The procs that led to one bite did not lead to what is due after it.
+        sim.work.lineage.procs = procs;
         return sim.work.finally(Intent::CatchUp(actor, clock));
     }
     let cast =
