@@ -95,12 +95,14 @@ fn move_within(
     let max = view.maximum(actor, stat);
     let (before, after, old_max) =
         (view.stat(actor, stat), def.held_under(max, value), old_max.unwrap_or(max));
-    let has_filled = after == max && before < old_max && after > before;
+    // A meter never rests full, even if it is its maximum that has moved.
+    let is_meter = resource.meter.is_some() && max > def.floor();
+    let has_filled = after == max && (is_meter || (before < old_max && after > before));
     sim.state.sheet.set(actor, stat, after);
     if resource.drift().is_some() {
         start_drift(sim, actor, stat, why.setback.map(|setback| (setback, value - before)));
     }
-    if after == before {
+    if after == before && !has_filled {
         return 0.0;
     }
     refold_dependants(sim, actor, stat);
