@@ -48,6 +48,11 @@ impl<T: Copy> PerActor<T> {
         }
     }
 
+    /// One more than the highest index that ever had a row.
+    pub(crate) fn extent(&self) -> usize {
+        self.spans.len()
+    }
+
     /// The row of a table that holds at most one per actor.
     #[inline]
     pub(crate) fn get(&self, actor: ActorId) -> Option<T> {

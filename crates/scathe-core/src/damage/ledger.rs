@@ -103,6 +103,22 @@ pub(super) fn note_healing(sim: &mut Sim<'_>, strike: &Strike<'_>, amount: f32) 
     }
 }
 
+/// Puts an actor whose player has changed in the fights of whoever it now stands for, and no others.
+pub(crate) fn rejoin_fights(sim: &mut Sim<'_>, actor: ActorId) {
+    sim.state.fights.clear(actor);
+    let credit = sim.view().credit(actor);
+    if sim.view().credited(credit) != Some(actor) {
+        return;
+    }
+    for index in 0..sim.state.ledgers.extent() {
+        if sim.state.ledgers.rows_at(index).iter().any(|row| row.credit == credit)
+            && let Some(keeper) = sim.state.roster.at(index as u32)
+        {
+            sim.state.fights.push(actor, keeper);
+        }
+    }
+}
+
 /// Empties an actor's ledger.
 pub(crate) fn clear(sim: &mut Sim<'_>, keeper: ActorId) {
     while let Some(row) = sim.state.ledgers.take(keeper, |_| true) {

@@ -30,7 +30,7 @@ pub(crate) use hooks::{HookSet, HookSetDef, HookStage};
 pub(crate) use kinds::DamageFormulaDef;
 pub use kinds::{DamageTypeDef, DamageTypeId, ElementDef, ElementId};
 pub use ledger::Contribution;
-pub(crate) use ledger::{LedgerPart, clear as clear_ledger, note_drain};
+pub(crate) use ledger::{LedgerPart, clear as clear_ledger, note_drain, rejoin_fights};
 pub use pipeline::{PipelineDef, PipelineId};
 pub use sources::{Explosion, ExplosionDef, ExplosionId, Impact, ImpactKind};
 pub(crate) use sources::{ImpactDef, explode, impact};

@@ -231,6 +231,7 @@ pub(super) fn set_player(sim: &mut Sim<'_>, actor: ActorId, player: Option<Playe
         avatars.insert(avatars.partition_point(|&(own, _)| own < player), (player, actor));
         sim.state.players.set(actor, player);
     }
+    damage::rejoin_fights(sim, actor);
     sim.touch(actor);
 }
 
