@@ -143,6 +143,13 @@ pub(crate) fn heal(sim: &mut Sim<'_>, heal: &Heal) -> Result<Healed, Refusal> {
 }
 
 impl Heal {
+    /// Whether it is health for one who is dead, and can bring them back.
+    pub(crate) fn may_raise(&self, view: View<'_>) -> bool {
+        self.raises_dead
+            && !view.is_alive(self.target)
+            && self.resource.is_none_or(|it| view.health_of(self.target) == Some(it))
+    }
+
     /// The resource that it restores, if it may.
     fn admit(&self, view: View<'_>) -> Result<StatId, Refusal> {
         view.require(self.target)?;

@@ -17,6 +17,11 @@ pub(super) fn execute(sim: &mut Sim<'_>, command: &Command) -> Result<Outcome, D
     sim.view().require_any(command.attempt().map(|(actor, _)| actor))?;
     Ok(match *command {
         Command::Hit(ref hit) => Outcome::Hit(damage::land(sim, hit)?),
+        Command::Heal(ref heal) if heal.may_raise(sim.view()) => {
+            Outcome::Healed(summons::raise_within_cap(sim, heal.target, |sim| {
+                damage::heal(sim, heal)
+            })?)
+        }
         Command::Heal(ref heal) => Outcome::Healed(damage::heal(sim, heal)?),
         Command::Apply(ref application) => {
             Outcome::Applied(effects::apply(sim, application, Manner::Plain)?)

@@ -82,27 +82,41 @@ pub(super) fn within_cap<T>(
     archetype: ArchetypeId,
     add: impl FnOnce(&mut Sim<'_>) -> Result<T, Refusal>,
 ) -> Result<T, Refusal> {
-    let (view, mut oldest) = (sim.view(), smallvec::SmallVec::<[_; 4]>::new());
-    if let Some(owner) = owner {
-        Refusal::Dead.unless(view.is_alive(owner) || !view.ends_with_owner(archetype))?;
-        oldest.extend(
-            view.summons(owner, archetype).take(view.summons_to_replace(owner, archetype)?),
-        );
-    }
+    let oldest = crowded_out(sim.view(), owner, archetype)?;
     let added = add(sim)?;
-    oldest.into_iter().for_each(|actor| sim.work.first(Intent::Do(Command::Despawn { actor })));
+    replace(sim, &oldest);
     Ok(added)
 }
 
-/// The same for bringing back one who is dead.
-pub(super) fn raise_within_cap(
+/// The same for what may bring back one who is dead.
+pub(super) fn raise_within_cap<T>(
     sim: &mut Sim<'_>,
     actor: ActorId,
-    raise: impl FnOnce(&mut Sim<'_>) -> Result<(), Refusal>,
-) -> Result<(), Refusal> {
+    raise: impl FnOnce(&mut Sim<'_>) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
     let view = sim.view();
     let archetype = view.state.roster.get(actor).ok_or(Refusal::UnknownActor)?.archetype;
-    within_cap(sim, view.owner(actor).filter(|_| !view.is_alive(actor)), archetype, raise)
+    let oldest = crowded_out(view, view.owner(actor).filter(|_| !view.is_alive(actor)), archetype)?;
+    let answer = raise(sim)?;
+    if sim.view().is_alive(actor) {
+        replace(sim, &oldest);
+    }
+    Ok(answer)
+}
+
+/// The summons that `owner` must lose to have one more living `archetype`, if it may.
+fn crowded_out(
+    view: View<'_>,
+    owner: Option<ActorId>,
+    archetype: ArchetypeId,
+) -> Result<smallvec::SmallVec<[ActorId; 4]>, Refusal> {
+    let Some(owner) = owner else { return Ok(smallvec::SmallVec::new()) };
+    Refusal::Dead.unless(view.is_alive(owner) || !view.ends_with_owner(archetype))?;
+    Ok(view.summons(owner, archetype).take(view.summons_to_replace(owner, archetype)?).collect())
+}
+
+fn replace(sim: &mut Sim<'_>, oldest: &[ActorId]) {
+    oldest.iter().for_each(|&actor| sim.work.first(Intent::Do(Command::Despawn { actor })));
 }
 
 /// Keeps what `owner` owns on its side once it is gone.
