@@ -66,6 +66,7 @@ fn entry<'s>(sim: &'s mut Sim<'_>, keeper: ActorId, credit: Credit) -> &'s mut C
 pub(super) fn note_damage(sim: &mut Sim<'_>, strike: &Strike<'_>, amount: f32) {
     if amount > 0.0
         && sim.view().keeps_ledger(strike.victim)
+        && strike.cast.source != Some(strike.victim)
         && let Some(credit) = strike.credit(sim.view())
     {
         let entry = entry(sim, strike.victim, credit);
