@@ -76,7 +76,9 @@ pub(crate) struct Work {
     /// That of what is being done.
     pub lineage: Lineage,
     /// The actors to review.
-    pub touched: VecDeque<ActorId>,
+    touched: VecDeque<ActorId>,
+    /// For each actor's index, the actor if it is among those.
+    is_touched: Vec<Option<ActorId>>,
     pub resized: Vec<Resized>,
     /// The instances with triggers that have been renewed, which what renewed them is not to end.
     pub renewed: Vec<(ActorId, GrantId)>,
@@ -180,6 +182,27 @@ impl Work {
     #[inline]
     pub(crate) fn discard_since(&mut self, mark: usize) {
         self.now.truncate(mark);
+    }
+
+    /// Has `actor` reviewed, unless it is waiting for that already.
+    #[inline]
+    pub(crate) fn ask_review(&mut self, actor: ActorId) {
+        self.is_touched.resize(self.is_touched.len().max(actor.index() + 1), None);
+        if self.is_touched[actor.index()].replace(actor) != Some(actor) {
+            self.touched.push_back(actor);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn next_review(&mut self) -> Option<ActorId> {
+        let actor = self.touched.pop_front()?;
+        self.is_touched[actor.index()].take_if(|waiting| *waiting == actor);
+        Some(actor)
+    }
+
+    #[inline]
+    pub(crate) fn reviews(&self) -> usize {
+        self.touched.len()
     }
 
     pub(crate) fn burials_of(&mut self, actor: ActorId) -> &mut u32 {

@@ -92,6 +92,8 @@ fn give_again(sim: &mut Sim<'_>, actor: ActorId, had: &[Held]) {
     had.iter().filter(is_own).for_each(|&held| grants::give(sim, actor, held));
     items::wear_again(sim, actor);
     effects::refit(sim, actor);
+    // Every resource is filled afterwards, and a list of all that moved would be searched for each.
+    sim.work.resized.clear();
     sim.recount_interest(actor);
 }
 
@@ -113,6 +115,7 @@ fn reuse_grant_ids(sim: &mut Sim<'_>, actor: ActorId, had: &[Held]) {
         grants::give(sim, actor, Held { grant: old.grant, ..new });
         grants::revoke(sim, actor, new.grant);
     }
+    sim.work.resized.clear();
 }
 
 /// Drops the rows of grants that are no longer in force.

@@ -159,14 +159,14 @@ impl<'a> Sim<'a> {
     fn finish_change(&mut self) {
         // Once something is known to flip for ever, the rest of this command need not wait for it.
         for _ in 0..if self.is_restless { 4 } else { REVIEW_ROUNDS } {
-            match (self.work.touched.len(), self.work.resized.len()) {
+            match (self.work.reviews(), self.work.resized.len()) {
                 (0, 0) => return,
                 (0, _) => self.settle_resized(),
                 (touched, _) => (0..touched).for_each(|_| self.review_next()),
             }
         }
         self.settle_resized();
-        self.work.touched.clear();
+        while self.work.next_review().is_some() {}
         self.is_restless = true;
         self.report_cut();
     }
@@ -178,7 +178,7 @@ impl<'a> Sim<'a> {
     }
 
     fn review_next(&mut self) {
-        let Some(actor) = self.work.touched.pop_front() else { return };
+        let Some(actor) = self.work.next_review() else { return };
         if self.view().interest(actor).has(Interest::WATCHES) {
             abilities::review(self, actor);
             effects::review(self, actor);
@@ -251,8 +251,8 @@ impl<'a> Sim<'a> {
         for actor in interest.has(Interest::WATCHES).then_some(actor).into_iter().chain(followers) {
             let watches =
                 self.state.roster.get(actor).is_some_and(|it| it.interest.has(Interest::WATCHES));
-            if watches && !self.work.touched.contains(&actor) {
-                self.work.touched.push_back(actor);
+            if watches {
+                self.work.ask_review(actor);
             }
         }
     }
