@@ -123,7 +123,8 @@ impl Schema for Selector {
 
     fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
         let is_bare = node.name().is_some_and(|name| node.is_bare(&name.text));
-        if is_bare || node.as_str().is_some() {
+        // It is the one search with no field that must be written.
+        if (is_bare && !node.is_named("Everyone")) || node.as_str().is_some() {
             return Subject::decode(node, cx).map(Self::One);
         }
         Box::decode(node, cx).map(Self::Many)
