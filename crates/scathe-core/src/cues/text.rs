@@ -96,6 +96,11 @@ fn fluent_id(key: &str) -> String {
     key.replace(['.', '/'], "-")
 }
 
+/// One spelling for `pt-BR`, `pt_BR` and `PT-br`, which all name one language.
+fn language_tag(language: &str) -> String {
+    language.to_ascii_lowercase().replace('_', "-")
+}
+
 /// The messages of every pack, by language.
 #[derive(Default)]
 pub(crate) struct Messages {
@@ -110,7 +115,9 @@ impl Messages {
         for (path, source) in packs.flat_map(|pack| pack.sources("locales", "ftl")) {
             match (source, path.split_once('/')) {
                 (Err(fault), _) => cx.report(fault),
-                (Ok(source), Some((language, _))) => messages.add(language, &source, cx),
+                (Ok(source), Some((language, _))) => {
+                    messages.add(&language_tag(language), &source, cx)
+                }
                 (Ok(source), None) => {
                     let fault = Diagnostic::error(
                         Code::UnknownFolder,
@@ -125,7 +132,8 @@ impl Messages {
     }
 
     fn add(&mut self, language: &str, source: &Source, cx: &mut Decoder<'_>) {
-        let resource = FluentResource::try_new(source.text().to_owned()).unwrap_or_else(
+        // Fluent takes a tab for text, even where it indents or aligns.
+        let resource = FluentResource::try_new(source.text().replace('\t', " ")).unwrap_or_else(
             |(resource, faults)| {
                 for fault in faults {
                     let start = source.text().floor_char_boundary(fault.pos.start);
@@ -176,11 +184,14 @@ impl Messages {
             .iter()
             .map(|(name, value)| (name.as_str(), (f64::from(*value) * 100.0).round() / 100.0 + 0.0))
             .collect();
-        [Some(language), language.split('-').next()].into_iter().flatten().find_map(|language| {
-            let bundle = self.languages.get(language)?;
-            let pattern = bundle.get_message(&fluent_id(key))?.value()?;
-            Some(bundle.format_pattern(pattern, Some(&values), faults).into_owned())
-        })
+        let language = language_tag(language);
+        [Some(language.as_str()), language.split('-').next()].into_iter().flatten().find_map(
+            |language| {
+                let bundle = self.languages.get(language)?;
+                let pattern = bundle.get_message(&fluent_id(key))?.value()?;
+                Some(bundle.format_pattern(pattern, Some(&values), faults).into_owned())
+            },
+        )
     }
 
     /// The name of the record `key`: its own message, or `<namespace>.<kind>.<name>.name`, or its key in words.

@@ -31,3 +31,24 @@ fn a_written_key_is_checked_once_there_are_catalogues() {
         "no catalogue has the message `p-tools-chopper`"
     );
 }
+
+#[test]
+fn a_language_is_the_same_in_any_case_and_with_either_mark() {
+    let rules = load(&[
+        ("data/items/a.ron", r#"[(id: "p:axe"), (id: "p:bow")]"#),
+        ("locales/PT/a.ftl", "p-item-axe-name = Machado\n"),
+        ("locales/pt_BR/a.ftl", "p-item-bow-name = Arco\n"),
+    ])
+    .unwrap();
+    for language in ["pt-BR", "pt_BR", "pt-br"] {
+        let names = ["p:axe", "p:bow"]
+            .map(|key| rules.item_name(language, rules.id(key).unwrap()).unwrap());
+        assert_eq!(names, ["Machado", "Arco"], "{language}");
+    }
+}
+
+#[test]
+fn a_catalogue_may_be_aligned_and_indented_with_tabs() {
+    let rules = load(&[("locales/en/a.ftl", "a\t=\tOne\t\nb =\n\tTwo\n\tlines\n")]).unwrap();
+    assert_eq!(["a", "b"].map(|key| rules.message("en", key).unwrap()), ["One", "Two\nlines"]);
+}
