@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::resolver::errors::{ReferenceKind, ResolverError};
 use fluent_bundle::{FluentArgs, FluentError, FluentResource};
-use scathe_data::{Code, Decoder, Diagnostic, Node, Pack, Schema, Shape, Source, hint};
+use scathe_data::{Code, Decoder, Diagnostic, Node, Pack, Schema, Shape, Source, Span, hint};
 
 /// What players are shown of a record.
 #[derive(Debug, Default, Schema)]
@@ -101,6 +101,9 @@ fn language_tag(language: &str) -> String {
     language.to_ascii_lowercase().replace('_', "-")
 }
 
+/// Where one pack has written each message, by language and id.
+type Written = BTreeMap<(String, String), Span>;
+
 /// The messages of every pack, by language.
 #[derive(Default)]
 pub(crate) struct Messages {
@@ -112,26 +115,35 @@ impl Messages {
     /// Reads `locales/<language>/*.ftl`. A later pack's message replaces an earlier one's.
     pub(crate) fn read<'p>(packs: impl Iterator<Item = &'p Pack>, cx: &mut Decoder<'_>) -> Self {
         let mut messages = Self::default();
-        for (path, source) in packs.flat_map(|pack| pack.sources("locales", "ftl")) {
-            match (source, path.split_once('/')) {
-                (Err(fault), _) => cx.report(fault),
-                (Ok(source), Some((language, _))) => {
-                    messages.add(&language_tag(language), &source, cx)
-                }
-                (Ok(source), None) => {
-                    let fault = Diagnostic::error(
-                        Code::UnknownFolder,
-                        &source.span(0..0),
-                        "this catalogue has no language",
-                    );
-                    cx.report(fault.help("move it into a folder such as `locales/en/`"));
+        for pack in packs {
+            let mut written = Written::new();
+            for (path, source) in pack.sources("locales", "ftl") {
+                match (source, path.split_once('/')) {
+                    (Err(fault), _) => cx.report(fault),
+                    (Ok(source), Some((language, _))) => {
+                        messages.add(&language_tag(language), &source, &mut written, cx)
+                    }
+                    (Ok(source), None) => {
+                        let fault = Diagnostic::error(
+                            Code::UnknownFolder,
+                            &source.span(0..0),
+                            "this catalogue has no language",
+                        );
+                        cx.report(fault.help("move it into a folder such as `locales/en/`"));
+                    }
                 }
             }
         }
         messages
     }
 
-    fn add(&mut self, language: &str, source: &Source, cx: &mut Decoder<'_>) {
+    fn add(
+        &mut self,
+        language: &str,
+        source: &Source,
+        written: &mut Written,
+        cx: &mut Decoder<'_>,
+    ) {
         // Fluent takes a tab for text, even where it indents or aligns.
         let resource = FluentResource::try_new(source.text().replace('\t', " ")).unwrap_or_else(
             |(resource, faults)| {
@@ -149,10 +161,19 @@ impl Messages {
                 resource
             },
         );
-        self.ids.extend(resource.entries().filter_map(|entry| match entry {
-            fluent_syntax::ast::Entry::Message(message) => Some(message.id.name.to_owned()),
-            _ => None,
-        }));
+        for entry in resource.entries() {
+            let fluent_syntax::ast::Entry::Message(message) = entry else { continue };
+            let id: &str = message.id.name;
+            let start = id.as_ptr().addr() - resource.source().as_ptr().addr();
+            let span = source.span(start..start + id.len());
+            if let Some(other) = written.insert((language.to_owned(), id.to_owned()), span.clone())
+            {
+                let message = format!("the message `{id}` is written twice");
+                let fault = Diagnostic::error(Code::Duplicate, &span, message);
+                cx.report(fault.help("remove one of them").related(&other, "the other"));
+            }
+            self.ids.push(id.to_owned());
+        }
         let bundle = self.languages.entry(language.to_owned()).or_insert_with(|| {
             let mut bundle =
                 FluentBundle::new_concurrent(vec![language.parse().unwrap_or_default()]);

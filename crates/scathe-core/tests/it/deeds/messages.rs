@@ -1,3 +1,5 @@
+use scathe_core::Pack;
+
 use super::{fault, load};
 
 const ITEMS: &str = r#"[
@@ -51,4 +53,19 @@ fn a_language_is_the_same_in_any_case_and_with_either_mark() {
 fn a_catalogue_may_be_aligned_and_indented_with_tabs() {
     let rules = load(&[("locales/en/a.ftl", "a\t=\tOne\t\nb =\n\tTwo\n\tlines\n")]).unwrap();
     assert_eq!(["a", "b"].map(|key| rules.message("en", key).unwrap()), ["One", "Two\nlines"]);
+}
+
+#[test]
+fn only_a_later_pack_may_write_a_message_again() {
+    let first = ("locales/en/a.ftl", "a = New\n");
+    let faults = load(&[first, ("locales/en/a_old.ftl", "b = B\na = Old\n")]).unwrap_err();
+    assert_eq!(faults.len(), 1);
+    assert_eq!(faults[0].message(), "the message `a` is written twice");
+    assert_eq!(faults[0].span().to_string(), "p/locales/en/a_old.ftl:2:1");
+
+    let later = Pack::new("q")
+        .with("pack.ron", r#"(id: "q", version: "1.0.0", format: 1)"#)
+        .with("locales/en/a.ftl", "a = Newer\n");
+    let rules = load(&[first]).unwrap().with_pack(later).unwrap();
+    assert_eq!(rules.message("en", "a").unwrap(), "Newer");
 }
