@@ -8,6 +8,14 @@ use fluent_bundle::resolver::errors::{ReferenceKind, ResolverError};
 use fluent_bundle::{FluentArgs, FluentError, FluentResource};
 use scathe_data::{Code, Decoder, Diagnostic, Node, Pack, Schema, Shape, Source, Span, hint};
 
+/// How many messages one load compares in search of likely fixes. Each search reads them all, so
+/// with no bound a pack full of wrong keys would take quadratic time to refuse.
+const MAX_COMPARISONS: usize = 200_000;
+
+/// How many it has compared so far.
+#[derive(Default)]
+struct Comparisons(usize);
+
 /// What players are shown of a record.
 #[derive(Debug, Default, Schema)]
 pub struct Ui {
@@ -81,7 +89,13 @@ impl Schema for MessageKey {
         if is_found {
             return Some(Self(key));
         }
-        let help = hint(&fluent_id(&key), messages.ids.iter().map(String::as_str));
+        let Comparisons(made) = cx.shared::<Comparisons>();
+        let help = if *made < MAX_COMPARISONS {
+            *made += messages.ids.len();
+            hint(&fluent_id(&key), messages.ids.iter().map(String::as_str))
+        } else {
+            "check its spelling, or write it in a catalogue".to_owned()
+        };
         cx.fail(
             Code::UnknownKey,
             node,

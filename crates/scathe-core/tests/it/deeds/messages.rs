@@ -69,3 +69,13 @@ fn only_a_later_pack_may_write_a_message_again() {
     let rules = load(&[first]).unwrap().with_pack(later).unwrap();
     assert_eq!(rules.message("en", "a").unwrap(), "Newer");
 }
+
+#[test]
+fn the_search_for_likely_messages_is_bounded() {
+    let items: Vec<_> = (0..1000).map(|n| format!(r#"(id: "p:i{n}", name: "m{n}")"#)).collect();
+    let lines: Vec<_> = (0..1000).map(|n| format!("another-message-{n} = Text")).collect();
+    let (items, lines) = (format!("[{}]", items.join(",\n")), lines.join("\n"));
+    let faults = load(&[("data/items/a.ron", &items), ("locales/en/a.ftl", &lines)]).unwrap_err();
+    let searched = faults.iter().filter(|it| it.fix().unwrap().starts_with("expected one of"));
+    assert_eq!((faults.len(), searched.count()), (1000, 200));
+}
