@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use ron2::ast::{Expr, Ident, StringKind, StructBody, StructField, TupleElement};
+use ron2::error::ErrorKind;
 
 use super::number::finite_number;
 use super::outline::{MAX_DEPTH, Outline, outline, without_signed_points};
-use super::slips::explain;
+use super::slips::{explain, past_the_end};
 use super::{Field, Name, Node, Source, Span, Text, Value};
 use crate::keys::key_fault;
 use crate::{Code, Diagnostic};
@@ -169,11 +170,19 @@ impl Lowering<'_> {
     }
 
     fn syntax_error(&self, error: &ron2::Error) -> Diagnostic {
+        let span = self.span(error.span());
+        // After an item of a list, which never starts a file, it is a comma that is missing.
+        if self.bytes.start == 0
+            && matches!(error.kind(), ErrorKind::TrailingCharacters)
+            && let Some(fault) = past_the_end(&span)
+        {
+            return fault;
+        }
         let mut complaint = error.kind().to_string();
         if let Some(first) = complaint.get_mut(..1) {
             first.make_ascii_lowercase();
         }
-        explain(&self.span(error.span()), &complaint, self.unclosed)
+        explain(&span, &complaint, self.unclosed)
     }
 }
 

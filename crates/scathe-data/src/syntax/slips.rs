@@ -23,6 +23,23 @@ pub(super) fn explain(span: &Span, complaint: &str, unclosed: Option<usize>) -> 
     })
 }
 
+/// The diagnostic for a comma or another record at `span`, which follows a file's whole value.
+pub(super) fn past_the_end(span: &Span) -> Option<Diagnostic> {
+    let after = &span.source().text()[span.bytes().start..];
+    let rest = after.strip_prefix(',').unwrap_or(after).trim_start();
+    let help = if rest.is_empty() {
+        "remove this comma"
+    } else if rest.starts_with("//")
+        || rest.starts_with(|c: char| c.is_uppercase() || "([".contains(c))
+    {
+        "put several records in one list, as in `[(..), (..)]`"
+    } else {
+        return None;
+    };
+    let message = "a file holds one value, and this comes after its end";
+    Some(Diagnostic::error(Code::Syntax, span, message).help(help))
+}
+
 struct Slip<'a> {
     span: &'a Span,
     text: &'a str,
@@ -56,6 +73,11 @@ impl Slip<'_> {
         let line = self.text[open..].lines().next()?;
         Some(match line.find(CURLY_QUOTES) {
             Some(curly) => self.curly_quote(open + curly),
+            None if ends_inside_a_query(&self.text[open..self.at]) => self.fault(
+                self.at - 1..self.at,
+                "this double quote ends the formula",
+                "text in a formula goes in single quotes, as in 'this'",
+            ),
             None => self.fault(open..open + 1, "this text is never closed", "end it with \""),
         })
     }
@@ -131,4 +153,9 @@ impl Slip<'_> {
             "check the brackets, commas and quotes before this"
         }
     }
+}
+
+/// Whether a formula stops between the brackets of a query, as `q.stat(` does.
+fn ends_inside_a_query(formula: &str) -> bool {
+    formula.rsplit_once("q.").is_some_and(|(_, call)| call.contains('(') && !call.contains(')'))
 }

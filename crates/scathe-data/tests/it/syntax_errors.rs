@@ -81,3 +81,29 @@ fn the_wrong_case() {
         "power: 1, steps: [Hit(1, \"cut\", True)]",
     ]));
 }
+
+/// The column and the likely fix of the one fault in a file of spells.
+fn column_and_fix(spells: &str) -> (usize, String) {
+    let faults = faults(&[pack(&[(SPELLS, spells)])]);
+    assert_eq!(faults.len(), 1, "{faults:?}");
+    (faults[0].span().column(), faults[0].fix().unwrap().to_owned())
+}
+
+#[test]
+fn records_with_no_list_around_them() {
+    let (a, b) = (r#"(id: "game:a", power: 1)"#, r#"(id: "game:b", power: 1)"#);
+    let list = "put several records in one list, as in `[(..), (..)]`";
+    assert_eq!(column_and_fix(&format!("{a}\nSpell{b}")), (1, list.into()));
+    assert_eq!(column_and_fix(&format!("{a},\n{b}")), (25, list.into()));
+    assert_eq!(column_and_fix(&format!("{a},\n")), (25, "remove this comma".into()));
+    let comma = "is a comma or a colon missing before this?";
+    assert_eq!(column_and_fix(&format!("[{a}\n{b}]")), (1, comma.into()));
+}
+
+#[test]
+fn double_quotes_inside_a_formula() {
+    assert_eq!(
+        column_and_fix(r#"(id: "game:a", power: "q.stat("this")")"#),
+        (31, "text in a formula goes in single quotes, as in 'this'".into())
+    );
+}
