@@ -112,7 +112,12 @@ impl Length {
                 }
                 None => {
                     let message = format!("{} is not a length of time", node.span.text());
-                    return cx.fail(Code::WrongType, node, message, format!("write {WRITTEN}"));
+                    let pointed = node.as_str().map(|text| text.replace(',', "."));
+                    let help = match pointed.filter(|text| seconds_in(text).is_some()) {
+                        Some(text) => format!("if this is a decimal comma, write \"{text}\""),
+                        None => format!("write {WRITTEN}"),
+                    };
+                    return cx.fail(Code::WrongType, node, message, help);
                 }
             },
         };

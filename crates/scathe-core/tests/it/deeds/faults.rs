@@ -161,3 +161,10 @@ fn a_stat_is_worked_out_from_no_more_stats_than_the_limit() {
     let message = fault(&[("data/stats/a.ron", &chain(1100))]);
     assert_eq!(message, "`p:s1025` is worked out from more than 1024 stats");
 }
+
+#[test]
+fn a_decimal_comma_in_a_length_of_time_is_named() {
+    let faults =
+        load(&[("data/abilities/a.ron", r#"(id: "p:a", root: Wait("0,25s"))"#)]).unwrap_err();
+    assert_eq!(faults[0].fix(), Some(r#"if this is a decimal comma, write "0.25s""#));
+}
