@@ -2,6 +2,7 @@
 
 #[cfg(feature = "fs")]
 mod folder;
+mod index;
 mod manifest;
 mod order;
 mod patch;

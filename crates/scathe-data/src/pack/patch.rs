@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 
+use super::index::Index;
 use super::place::Place;
 use crate::keys::Redirects;
 use crate::{Code, Diagnostic, Field, Node, Shape, Span, Value, hint};
@@ -58,18 +59,26 @@ impl Patcher<'_> {
         edits: Vec<(Node, Node)>,
         place: Place,
     ) {
-        let mut edited: Vec<Node> = Vec::new();
-        for (key, value) in edits {
-            if edited.iter().any(|earlier| self.same_key(earlier, &key)) {
+        let keys: Vec<Node> = edits.iter().map(|(key, _)| key.clone()).collect();
+        let edited = Index::new(self.redirects, keys.iter());
+        let mut index = Index::new(self.redirects, entries.iter().map(|(key, _)| key));
+        let mut slots: Vec<Option<(Node, Node)>> = entries.drain(..).map(Some).collect();
+        for (n, (key, value)) in edits.into_iter().enumerate() {
+            if edited.near(&key).into_iter().any(|at| at < n && self.same_key(&keys[at], &key)) {
                 self.given_twice(&key.span, key.span.text());
             }
-            edited.push(key.clone());
-            let index = entries.iter().position(|(own, _)| self.same_key(own, &key));
-            let old = index.map(|index| entries.remove(index).1);
-            if let Some(value) = self.edit(old, value, place.inside()) {
-                entries.insert(index.unwrap_or(entries.len()), (key, value));
+            let holds =
+                |&at: &usize| slots[at].as_ref().is_some_and(|(own, _)| self.same_key(own, &key));
+            let found = index.near(&key).into_iter().filter(holds).min();
+            let at = found.unwrap_or(slots.len());
+            if found.is_none() {
+                index.push(&key);
+                slots.push(None);
             }
+            let old = slots[at].take().map(|(_, old)| old);
+            slots[at] = self.edit(old, value, place.inside()).map(|new| (key, new));
         }
+        entries.extend(slots.into_iter().flatten());
     }
 
     /// What `old` becomes under `new`. `None` is a field that is left out.
@@ -119,8 +128,10 @@ impl Patcher<'_> {
                 Node::new(&new.span, Value::Map(entries))
             }
             (Some(Value::List(mut items)), Value::List(mut more)) if self.lists == Lists::Join => {
+                let index = Index::new(self.redirects, items.iter());
                 more.retain(|new| {
-                    new.as_str().is_none() || !items.iter().any(|item| self.same_key(item, new))
+                    new.as_str().is_none()
+                        || !index.near(new).into_iter().any(|at| self.same_key(&items[at], new))
                 });
                 items.extend(more);
                 Node::new(&new.span, Value::List(items))
@@ -176,18 +187,28 @@ impl Patcher<'_> {
     }
 
     fn edit_list(&mut self, items: &mut Vec<Node>, edit: ListEdit, place: Place) {
-        for pattern in edit.remove.iter().chain(&edit.before) {
-            if !items.iter().any(|item| self.matches(item, pattern, place)) {
-                self.list_lacks(items, pattern);
+        let mut stays = vec![true; items.len()];
+        if !edit.remove.is_empty() {
+            let index = Index::new(self.redirects, items.iter());
+            for pattern in &edit.remove {
+                let mut found = index.near(pattern);
+                found.retain(|&at| self.matches(&items[at], pattern, place));
+                if found.is_empty() {
+                    self.list_lacks(items, pattern);
+                }
+                found.into_iter().for_each(|at| stays[at] = false);
             }
         }
-        let before = |pattern| items.iter().position(|item| self.matches(item, pattern, place));
-        let mut tail =
-            items.split_off(edit.before.as_ref().and_then(before).unwrap_or(items.len()));
+        let mut before = items.len();
+        if let Some(pattern) = &edit.before {
+            match items.iter().position(|item| self.matches(item, pattern, place)) {
+                Some(at) => before = at,
+                None => self.list_lacks(items, pattern),
+            }
+        }
+        let (mut tail, mut stays) = (items.split_off(before), stays.into_iter());
         for part in [&mut *items, &mut tail] {
-            part.retain(|item| {
-                !edit.remove.iter().any(|pattern| self.matches(item, pattern, place))
-            });
+            part.retain(|_| stays.next() == Some(true));
         }
         items.extend(edit.add.into_iter().chain(tail));
     }

@@ -70,3 +70,20 @@ fn a_key_past_the_limit_is_refused() {
         assert_eq!(places(&faults(&tag(name))), ["bad-key game/data/tags/t.ron:1:6"]);
     }
 }
+
+#[test]
+fn long_maps_and_lists_are_inherited_and_patched() {
+    let each = |from: usize, end: &str| {
+        (from..10_000).map(|n| format!(r#""w{n}"{end}"#)).collect::<Vec<_>>().join(", ")
+    };
+    let (words, stats) = (each(0, ""), each(0, ": 1"));
+    let monsters = format!(
+        r#"[(id: "game:a", size: 1, words: [{words}], stats: {{{stats}}}),
+            (id: "game:b", extends: "game:a", words: [{words}, "last"])]"#
+    );
+    let (words, stats) = (each(1, ""), each(1, ": Unset"));
+    let patch = format!(r#"(id: "game:b", words: Remove([{words}]), stats: {{{stats}}})"#);
+    let packs = [pack(&[(MONSTERS, &monsters), ("data/monsters/b.update.ron", &patch)])];
+    let left = |it: &MonsterDef| format!("{:?} {:?}", it.words, it.stats.0);
+    assert_eq!(with_record(&packs, "game:b", left), r#"["w0", "last"] [("w0", 1.0)]"#);
+}
