@@ -117,6 +117,10 @@ fn malformed(source: &Source, error: &serde_json::Error) -> Diagnostic {
     let message = error.to_string();
     let message = message.split(" at line ").next().unwrap_or_default();
     let span = source.span(at..at + 1);
+    if message == "recursion limit exceeded" {
+        return Diagnostic::error(Code::Limit, &span, "brackets nest more than 127 deep")
+            .help("close some of them, or move a part into a table of its own");
+    }
     Diagnostic::error(Code::Syntax, &span, format!("bad JSON: {message}")).help(likely_fix(&span))
 }
 
@@ -139,7 +143,12 @@ impl Object {
 
     pub(crate) fn require(&mut self, name: &str) -> Read<Json> {
         self.take(name).ok_or_else(|| {
-            Diagnostic::error(Code::MissingField, &self.span, format!("this needs `{name}`"))
+            let fault =
+                Diagnostic::error(Code::MissingField, &self.span, format!("this needs `{name}`"));
+            match self.names().find(|written| written.eq_ignore_ascii_case(name)) {
+                Some(written) => fault.help(format!("write `{written}` in lower case")),
+                None => fault,
+            }
         })
     }
 

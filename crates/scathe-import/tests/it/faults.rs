@@ -12,7 +12,7 @@ fn bad_json_is_an_error_at_its_line_and_column() {
     assert_eq!(listed(&faults), ["main.json:3: bad JSON: expected `,` or `]`"]);
     assert_eq!(faults[0].span().column(), 7);
     assert_eq!(errors(""), ["main.json:1: bad JSON: EOF while parsing a value"]);
-    assert_eq!(errors(&"[".repeat(100_000)), ["main.json:1: bad JSON: recursion limit exceeded"]);
+    assert_eq!(errors(&"[".repeat(100_000)), ["main.json:1: brackets nest more than 127 deep"]);
 }
 
 #[test]
@@ -74,6 +74,12 @@ fn a_kind_in_the_wrong_case_is_named() {
         let warnings = import(&[(MAIN, &table)]).unwrap().warnings().to_string();
         assert!(warnings.contains("in lower case"), "{warnings}");
     }
+}
+
+#[test]
+fn a_needed_field_in_the_wrong_case_is_named() {
+    let faults = import(&[(MAIN, r#"{"pools": [{"Rolls": 1, "entries": []}]}"#)]).unwrap_err();
+    assert_eq!(faults[0].fix(), Some("write `Rolls` in lower case"));
 }
 
 #[test]
