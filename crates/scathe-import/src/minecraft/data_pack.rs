@@ -24,7 +24,7 @@ const MOST_BYTES: u64 = (32 << 20) + 1;
 /// The file of each key.
 pub(super) struct DataPack {
     pub tables: BTreeMap<Key, PathBuf>,
-    item_tags: BTreeMap<Key, PathBuf>,
+    pub item_tags: BTreeMap<Key, PathBuf>,
 }
 
 impl DataPack {

@@ -132,9 +132,14 @@ impl Reader<'_> {
     fn tagged(&mut self, entry: &mut Object) -> Read<Ron> {
         let name = entry.require("name")?;
         let key = self.key(&name)?;
+        // A tag's file is read once. One that has no file is warned of at each use.
+        let is_read =
+            self.findings.item_tags.contains_key(&key) && self.data.item_tags.contains_key(&key);
         let tag = self.item_tag(&key);
-        for item in self.members(&key, name.span())? {
-            self.findings.items.entry(item).or_default().insert(tag.clone());
+        if !is_read {
+            for item in self.members(&key, name.span())? {
+                self.findings.items.entry(item).or_default().insert(tag.clone());
+            }
         }
         let expand = entry.is("expand")?.then(|| Ron::word(true));
         Ok(Ron::record("Tagged").with("tags", Ron::text(&tag)).with("expand", expand))

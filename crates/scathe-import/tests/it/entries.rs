@@ -1,6 +1,6 @@
 //! Pools and entries pick as Minecraft's do.
 
-use crate::data_pack::{Imported, MAIN, pool};
+use crate::data_pack::{Imported, MAIN, import, pool};
 
 const GEM: &str = r#"{"type": "item", "name": "cave:gem"}"#;
 const ORE: &str = r#"{"type": "item", "name": "cave:ore"}"#;
@@ -69,6 +69,17 @@ fn a_tag_holds_the_items_of_the_tags_that_it_lists() {
         ]);
         table.expect_mean("", "cave:gem", gems);
     }
+}
+
+#[test]
+fn a_large_tag_may_be_drawn_from_many_times() {
+    let items: Vec<_> = (0..1000).map(|n| format!(r#""cave:i{n}""#)).collect();
+    let tag = format!(r#"{{"values": [{}]}}"#, items.join(", "));
+    let table = pool(&vec![r#"{"type": "tag", "name": "cave:all"}"#; 1000].join(", "));
+    let import = import(&[(MAIN, &table), ("cave/tags/item/all.json", &tag)]).unwrap();
+    let uses: usize = import.files().map(|(_, text)| text.matches("cave:item.all").count()).sum();
+    // Each item, each entry, and the tag's own record.
+    assert_eq!(uses, 2001);
 }
 
 #[test]
