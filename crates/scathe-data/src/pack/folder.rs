@@ -24,7 +24,11 @@ impl Pack {
         let mut pack = Self::new(folder.display().to_string());
         let mut entries = folder.read_dir().map_err(|error| unreadable(folder, &error))?.flatten();
         if !entries.any(|entry| is_manifest(&entry.file_name().to_string_lossy())) {
-            return Err(pack.no_manifest());
+            let fault = pack.no_manifest();
+            return Err(match folder.join("pack.ron.txt").is_file() {
+                true => fault.help("take `.txt` off the end of `pack.ron.txt`"),
+                false => fault,
+            });
         }
 
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();

@@ -126,3 +126,11 @@ fn a_folder_that_is_no_pack_is_refused() {
     assert_eq!(Pack::read(root.path()).unwrap_err().code(), Code::Pack);
     assert_eq!(Pack::read(root.path().join("absent")).unwrap_err().code(), Code::Io);
 }
+
+#[test]
+fn a_manifest_that_was_saved_as_text_is_named() {
+    let root = tempfile::tempdir().unwrap();
+    write(root.path(), &[("pack.ron.txt", r#"(id: "game", version: "1.0.0", format: 1)"#)]);
+    let fault = Pack::read(root.path()).unwrap_err();
+    assert_eq!(fault.fix(), Some("take `.txt` off the end of `pack.ron.txt`"));
+}
