@@ -223,11 +223,11 @@ impl Pass<'_, '_> {
         self.note_miss();
     }
 
-    /// Toward the target, or else the point, or else where the caster looks.
+    /// Toward a target other than the caster, or else the point, or else where the caster looks.
     pub(super) fn aim_from(&self, origin: Vec3, own: Vec3) -> Vec3 {
-        let target =
-            self.run.target.and_then(|target| self.sim.view().past_pose(target, self.run.rewind));
+        let target = self.run.target.filter(|&target| target != self.caster);
         target
+            .and_then(|target| self.sim.view().past_pose(target, self.run.rewind))
             .map(|pose| pose.centre())
             .or(self.run.point)
             .and_then(|goal| (goal - origin).normalized())
