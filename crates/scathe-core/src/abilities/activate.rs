@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::admit::{Admission, Link, Price};
 use super::def::Targeting;
+use super::node::NodeKind;
 use super::run::{self, AbilityEnd, Run};
 use super::{Wielding, buffer, flow, waits};
 use crate::actions::{Signal, SignalKind, Topic};
@@ -156,11 +157,15 @@ impl View<'_> {
         let (actor, ability, def) = (request.actor, request.ability, &self.rules[request.ability]);
         let (own, is_press) =
             (self.state.runs.find(actor, |run| run.ability == ability), request.follows.is_none());
+        let is_channel = |run: &Run| {
+            (run.ability == ability || (is_press && run.granted_as == ability))
+                && self.rules[run.ability].is_channel
+                && self.lies_ahead(actor, run, &NodeKind::is_channel)
+        };
         match (own, self.awaiting_press(actor, ability).filter(|_| is_press)) {
             (Some(run), _) if def.toggle && is_press => Some(Joining::Stops(run.grant)),
             (_, Some((grant, node))) => Some(Joining::Continues(grant, node)),
-            (Some(run), None) if def.is_channel => Some(Joining::Holds(run.grant)),
-            _ => None,
+            _ => self.state.runs.find(actor, is_channel).map(|run| Joining::Holds(run.grant)),
         }
     }
 

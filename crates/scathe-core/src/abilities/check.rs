@@ -20,13 +20,7 @@ pub(super) fn ability(def: &mut AbilityDef, node: &Node, cx: &mut Decoder<'_>) {
         cx.invalid(node.at("auto"), "a toggle is turned on by a press", "drop one of the two");
     }
     def.has_commit = def.root.any(&|kind| matches!(kind, NodeKind::Commit));
-    def.is_channel = def.root.any(&|kind| {
-        matches!(
-            kind,
-            NodeKind::Parallel { until: Until::Released, .. }
-                | NodeKind::Repeat { until: Some(Until::Released), .. }
-        )
-    });
+    def.is_channel = def.root.any(&NodeKind::is_channel);
     number_nodes(&mut def.root, node.at("root"), cx);
     if !next_comes_last(&def.root, true) {
         let help =

@@ -78,7 +78,7 @@ pub struct AbilityDef {
     pub(super) own_id: Option<AbilityId>,
     #[schema(skip)]
     pub(super) has_commit: bool,
-    /// Whether it runs until its input is released.
+    /// Whether any of it runs until its input is released.
     #[schema(skip)]
     pub(super) is_channel: bool,
     #[schema(skip)]

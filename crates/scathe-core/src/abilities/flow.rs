@@ -14,7 +14,7 @@ use super::{Activation, activate};
 use crate::actions::Intent;
 use crate::formulas::{Number, Scope, ValueKey};
 use crate::grants::GrantId;
-use crate::world::{Attempt, Sim};
+use crate::world::{Attempt, Sim, View};
 use crate::{ActorId, Cause, Duration, EventKind, Refusal, Tick, Values};
 
 /// A node that has started and not finished.
@@ -27,6 +27,53 @@ pub(crate) struct Progress {
     /// Two numbers that each kind of node uses in its own way.
     pub(super) count: u32,
     pub(super) mark: u32,
+}
+
+impl Progress {
+    /// Whether the child at this place, in a node of this kind, is running or may yet start.
+    fn has_left(&self, kind: &NodeKind, at: u32) -> bool {
+        match kind {
+            NodeKind::Select(_) => at == self.count,
+            NodeKind::Parallel { .. } => (self.count | self.mark) >> at & 1 == 0,
+            NodeKind::Move { tell: Some(_), .. } if at == 0 => {
+                self.count == MovePhase::WindUp as u32 && self.mark == 0
+            }
+            NodeKind::Move { .. } => self.count != MovePhase::Recovery as u32,
+            _ => at >= self.count,
+        }
+    }
+}
+
+impl View<'_> {
+    /// Whether a run has a node that is `wanted`, and that is running or may yet start.
+    pub(super) fn lies_ahead(
+        &self,
+        actor: ActorId,
+        run: &Run,
+        wanted: &impl Fn(&NodeKind) -> bool,
+    ) -> bool {
+        run.result.is_none()
+            && self.lies_under(actor, run.grant, &self.rules[run.ability].root, wanted)
+    }
+
+    fn lies_under(
+        &self,
+        actor: ActorId,
+        grant: GrantId,
+        step: &Step,
+        wanted: &impl Fn(&NodeKind) -> bool,
+    ) -> bool {
+        let row =
+            self.state.progress.find(actor, |row| (row.grant, row.node) == (grant, step.index));
+        // A `Repeat` may start the whole of its body again.
+        let Some(row) = row.filter(|_| !matches!(step.kind, NodeKind::Repeat { .. })) else {
+            return step.any(wanted);
+        };
+        wanted(&step.kind)
+            || step.children().zip(0_u32..).any(|(child, at)| {
+                row.has_left(&step.kind, at) && self.lies_under(actor, grant, child, wanted)
+            })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -203,6 +203,15 @@ pub(super) enum NodeKind {
 }
 
 impl NodeKind {
+    /// Whether it runs until its ability's input is released.
+    pub(super) fn is_channel(&self) -> bool {
+        matches!(
+            self,
+            Self::Parallel { until: Until::Released, .. }
+                | Self::Repeat { until: Some(Until::Released), .. }
+        )
+    }
+
     fn capturing(
         node: &Node,
         cx: &mut Decoder<'_>,
