@@ -12,7 +12,7 @@ use crate::stats::Fold;
 use crate::world::{Sim, View};
 use crate::{
     ActorId, Application, Contact, Cue, CueId, Delivery, Duration, EffectDef, MeansId, SlotId,
-    TagQuery, Tick, Verdict, items,
+    TagQuery, Tick, Vec3, Verdict, items,
 };
 
 /// What reaching a body does. The rest is done only if its damage lands. `v.distance` is how far it was.
@@ -69,11 +69,23 @@ impl HitDef {
 
     /// Whether it, which is `id`, can reach `actor` on behalf of the doer of `scope`.
     pub(crate) fn can_reach(&self, id: Id<Self>, scope: &Scope<'_>, actor: ActorId) -> bool {
+        self.can_reach_from(None, id, scope, actor)
+    }
+
+    /// The same for one that looks from a place other than where its doer or its carrier is.
+    pub(super) fn can_reach_from(
+        &self,
+        place: Option<Vec3>,
+        id: Id<Self>,
+        scope: &Scope<'_>,
+        actor: ActorId,
+    ) -> bool {
         let (view, cast) = (scope.view, &scope.frame.cast);
         let is_own = cast.agent == Some(actor)
             || (view.is_placed(actor) && view.owner(actor) == cast.agent)
             || cast.agent.is_some_and(|it| view.is_placed(it) && view.owner(it) == Some(actor));
-        let is_seen = || view.is_in_sight(view.position(cast.direct.or(cast.agent)), actor);
+        let is_seen =
+            || view.is_in_sight(place.or_else(|| view.position(cast.direct.or(cast.agent))), actor);
         cast.direct != Some(actor)
             && (self.includes_self || !is_own)
             && (self.includes_dead || view.is_alive(actor))

@@ -4,7 +4,7 @@ use scathe_data::{Code, Decoder, Diagnostic, Node};
 
 use super::motion::DashStop;
 use super::node::{NodeKind, Step, Until};
-use super::reach_def::{HitArea, SweepTime};
+use super::reach_def::{Anchor, HitArea, SweepTime};
 use super::{AbilityDef, Predict};
 use crate::effects::Lifetime;
 use crate::formulas::Assignments;
@@ -86,21 +86,22 @@ fn stay_on(root: &mut Step) {
     );
 }
 
-/// Numbers the nodes and the telegraphs, and checks the tree's size.
+/// Numbers the nodes and the telegraphs, gives a hit on a telegraph its anchor, and checks the tree's size.
 fn number_nodes(root: &mut Step, node: &Node, cx: &mut Decoder<'_>) {
-    let (mut nodes, mut telegraphs, mut unknown) = (0_usize, 0_u8, None);
+    let (mut nodes, mut anchors, mut unknown) = (0_usize, Vec::<Anchor>::new(), None);
     root.visit_mut(&mut |step| {
         step.index = nodes as u16;
         nodes += 1;
         match &mut step.kind {
             NodeKind::Telegraph(telegraph) => {
-                telegraph.ordinal = telegraphs;
-                telegraphs = telegraphs.saturating_add(1);
+                telegraph.ordinal = u8::try_from(anchors.len()).unwrap_or(u8::MAX);
+                anchors.push(telegraph.anchor);
             }
-            NodeKind::AreaHit { shape: HitArea::Telegraph(wanted), .. }
-                if *wanted >= telegraphs =>
-            {
-                unknown = Some(*wanted)
+            NodeKind::AreaHit { shape: HitArea::Telegraph(wanted), anchor, .. } => {
+                match anchors.get(usize::from(*wanted)) {
+                    Some(&shown) => *anchor = shown,
+                    None => unknown = Some(*wanted),
+                }
             }
             _ => {}
         }

@@ -45,6 +45,16 @@ pub(crate) struct Tell {
     pub telegraph: Telegraph,
 }
 
+/// How far behind its anchor a figure's origin is.
+fn behind(figure: Figure, anchor: Anchor) -> f32 {
+    match figure {
+        _ if anchor == Anchor::CasterFacing => 0.0,
+        Figure::Rect { length, .. } => length / 2.0,
+        Figure::Box { half } => half.z,
+        _ => 0.0,
+    }
+}
+
 impl Pass<'_, '_> {
     fn area(&self, shape: &Shape, anchor: Anchor) -> Option<Area> {
         let (view, facing) = (self.sim.view(), self.facing());
@@ -55,13 +65,7 @@ impl Pass<'_, '_> {
             Anchor::Target => view.position(self.run.target),
             Anchor::Point => self.run.point,
         };
-        let behind = match figure {
-            _ if anchor == Anchor::CasterFacing => 0.0,
-            Figure::Rect { length, .. } => length / 2.0,
-            Figure::Box { half } => half.z,
-            _ => 0.0,
-        };
-        Some(Area::new(figure, origin? - facing * behind, facing))
+        Some(Area::new(figure, origin? - facing * behind(figure, anchor), facing))
     }
 
     fn tell(&mut self, ordinal: u8) -> Option<&mut Tell> {
@@ -140,7 +144,8 @@ impl Pass<'_, '_> {
             });
         }
         let most = self.most(hit, f32::MAX);
-        self.strike(hit, &mut found, 0, most);
+        let from = area.map(|area| area.origin + area.facing * behind(area.figure, anchor));
+        self.strike(hit, from, &mut found, 0, most);
         self.note_miss();
         Status::Succeeded
     }
@@ -179,7 +184,7 @@ impl Pass<'_, '_> {
             view.state.struck.rows(caster).iter().filter(|it| (it.grant, it.list) == (grant, list));
         found.retain(|contact| struck.clone().all(|it| it.actor != contact.actor));
         let most = self.most(def.hit.0, f32::MAX);
-        self.strike(def.hit.0, &mut found, row.count as usize, most);
+        self.strike(def.hit.0, None, &mut found, row.count as usize, most);
         row.count = row.count.saturating_add(found.len() as u32);
         for contact in found.iter().filter(|_| self.sim.rules[def.hit.0].is_once()) {
             self.sim.state.struck.push(caster, Struck { grant, list, actor: contact.actor });
@@ -212,7 +217,7 @@ impl Pass<'_, '_> {
         for _ in 0..self.how_many(&def.pellets) {
             let ray = Ray::new(origin, self.stray(aim, spread, site), range, radius);
             let wall = self.sim.view().trace(&ray, self.run.rewind, &mut found);
-            self.strike(def.hit.0, &mut found, 0, most);
+            self.strike(def.hit.0, None, &mut found, 0, most);
             let stop = found.last().map(|last| last.distance).filter(|_| found.len() >= most);
             if stop.is_none() && wall.is_some() {
                 self.run.outcome |= OutcomeBit::HitWall.mask();
@@ -259,10 +264,17 @@ impl Pass<'_, '_> {
     }
 
     /// Asks for a blow on each that the hit can reach, after `done` others, and leaves those in `found`.
-    fn strike(&mut self, hit: Id<HitDef>, found: &mut Vec<Contact>, done: usize, most: usize) {
+    fn strike(
+        &mut self,
+        hit: Id<HitDef>,
+        from: Option<Vec3>,
+        found: &mut Vec<Contact>,
+        done: usize,
+        most: usize,
+    ) {
         let ((view, work), frame) = (self.sim.split(), self.run.frame(self.caster));
         let scope = view.scope(&frame);
-        found.retain(|contact| view.rules[hit].can_reach(hit, &scope, contact.actor));
+        found.retain(|contact| view.rules[hit].can_reach_from(from, hit, &scope, contact.actor));
         found.truncate(most.saturating_sub(done));
         for (index, &contact) in found.iter().enumerate() {
             let mut blow = Blow::new(hit, &scope, contact, done + index);
