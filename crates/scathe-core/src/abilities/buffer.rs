@@ -45,8 +45,9 @@ pub(super) fn keep(
     let is_passing = denial.refusal != Refusal::Blocked || view.foreground(actor).next().is_some();
     let window = window.fixed().filter(|_| is_passing).unwrap_or(0);
     let left = view.wait_left(actor, ability, Link::First, late);
-    if left.unwrap_or(0) > window || window.max(lag) == 0 || view.waits_for_a_clock(actor, ability)
-    {
+    let is_far_off = left.unwrap_or(0) > window || view.waits_for_a_clock(actor, ability);
+    // A press that a running ability takes starts nothing, so no cooldown stands in its way.
+    if window.max(lag) == 0 || (is_far_off && !view.expects_press(actor, ability)) {
         return Err(denial);
     }
     let (since, expires) = (sim.state.tick, sim.state.tick.after(window).after(lag));

@@ -45,6 +45,16 @@ impl<'a> View<'a> {
         })
     }
 
+    /// Whether a running ability waits for a press of `ability`, or may come to.
+    pub(super) fn expects_press(&self, actor: ActorId, ability: AbilityId) -> bool {
+        self.state.runs.rows(actor).iter().any(|run| {
+            self.lies_ahead(actor, run, &|kind: &NodeKind| match kind {
+                NodeKind::WaitPress { of, .. } => of.unwrap_or(run.granted_as) == ability,
+                _ => false,
+            })
+        })
+    }
+
     /// The run and the node that wait for a press of `ability`.
     pub(super) fn awaiting_press(
         &self,
