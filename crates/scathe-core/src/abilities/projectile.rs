@@ -130,7 +130,9 @@ impl Pass<'_, '_> {
             } else {
                 // A full circle has as many gaps as projectiles, and any other fan one fewer.
                 let gaps = if fan >= 360.0 { count } else { count - 1 };
-                let turn = math::finite(fan * (index as f32 / gaps as f32 - 0.5));
+                // A full circle has one along its aim, however many it has.
+                let middle = if fan >= 360.0 { (count / 2) as f32 / count as f32 } else { 0.5 };
+                let turn = math::finite(fan * (index as f32 / gaps as f32 - middle));
                 (pose.eye, self.stray(aim.turned(turn), spread, step.site), 1.0)
             };
             let place = Placement { position, aim, radius: 0.0 };
