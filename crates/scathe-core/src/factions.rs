@@ -2,10 +2,14 @@
 
 use scathe_data::{Decoder, Id, Map, Node, Record, Schema, Shape, Value};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::formulas::{Cast, Frame};
-use crate::world::{Sim, View};
+use crate::world::{Sim, State, View};
 use crate::{ActorId, Credit, PlayerId, TagQuery, Tick};
+
+/// Every so many ticks, the sides of the departed that nothing names are forgotten.
+const FORGETS_EVERY: u64 = 64;
 
 /// How one actor regards another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Schema, Serialize, Deserialize)]
@@ -164,7 +168,7 @@ impl View<'_> {
         }
     }
 
-    /// The same for what a player may have left behind, which spares their party.
+    /// The same for what may have been left behind, which keeps its side and spares a player's party.
     pub(crate) fn passes_for(
         &self,
         doer: Option<ActorId>,
@@ -173,10 +177,24 @@ impl View<'_> {
         filter: Relations,
     ) -> bool {
         let doer = self.present(doer).or_else(|| self.credited(credit?));
-        let players = credit.and_then(Credit::player).zip(self.credit(target).player());
-        match players.filter(|&(own, other)| doer.is_none() && self.are_partners(own, other)) {
-            Some(_) => filter.has(Relation::Friendly),
-            None => self.passes(doer, target, filter),
+        let Some(gone) = credit.filter(|_| doer.is_none()) else {
+            return self.passes(doer, target, filter);
+        };
+        let players = gone.player().zip(self.credit(target).player());
+        filter.has(match self.side(gone) {
+            _ if players.is_some_and(|(own, other)| self.are_partners(own, other)) => {
+                Relation::Friendly
+            }
+            Some(side) => self.between_factions(Some(side), self.faction(target)),
+            None => Relation::Hostile,
+        })
+    }
+
+    /// The faction that `credit` is in, or was in as it left.
+    pub(crate) fn side(&self, credit: Credit) -> Option<FactionId> {
+        match self.credited(credit) {
+            Some(actor) => self.faction(actor),
+            None => find_departed(self.state, credit).ok().map(|at| self.state.departed[at].1),
         }
     }
 
@@ -211,4 +229,40 @@ pub(crate) fn set_relation(
         let until = ticks.map_or(Tick::NEVER, |ticks| now.after(ticks));
         sim.state.attitudes.push(actor, Attitude { towards, relation, until });
     }
+}
+
+fn find_departed(state: &State, credit: Credit) -> Result<usize, usize> {
+    state.departed.binary_search_by_key(&credit, |&(own, _)| own)
+}
+
+/// Notes the side of an actor that is leaving, for what it leaves behind.
+pub(crate) fn note_departure(sim: &mut Sim<'_>, actor: ActorId) {
+    let view = sim.view();
+    if view.is_placed(actor) {
+        return;
+    }
+    let Some(faction) = view.faction(actor) else { return };
+    let credit = if view.is_player(actor) { view.credit(actor) } else { Credit::Actor(actor) };
+    match find_departed(sim.state, credit) {
+        Ok(at) => sim.state.departed[at].1 = faction,
+        Err(at) => sim.state.departed.insert(at, (credit, faction)),
+    }
+}
+
+/// Forgets, now and then, the departed who have no effect or waiting action left in the world.
+pub(crate) fn forget_departed(state: &mut State) {
+    if state.departed.is_empty() || !state.tick.0.is_multiple_of(FORGETS_EVERY) {
+        return;
+    }
+    let mut is_named = SmallVec::<[bool; 256]>::from_elem(false, state.departed.len());
+    let seen: &State = state;
+    let effects = seen.roster.ids().flat_map(|actor| seen.effects.rows(actor)).map(|it| it.credit);
+    let waiting = seen.delayed.iter().map(|it| it.act.moment.cast.on_behalf_of());
+    for credit in effects.chain(waiting).flatten() {
+        if let Ok(at) = find_departed(seen, credit) {
+            is_named[at] = true;
+        }
+    }
+    let mut is_named = is_named.into_iter();
+    state.departed.retain(|_| is_named.next() == Some(true));
 }

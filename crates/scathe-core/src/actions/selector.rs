@@ -282,7 +282,7 @@ impl Search {
         let (view, doer, cast) = (scope.view, scope.agent(), &scope.frame.cast);
         (view.is_alive(actor) || (self.includes_dead && view.exists(actor)))
             && (self.includes_self || doer != Some(actor))
-            && view.passes_for(doer.or(cast.direct), cast.credit, actor, self.filter)
+            && view.passes_for(doer.or(cast.direct), cast.on_behalf_of(), actor, self.filter)
             && view.matches(actor, &self.tags)
             && (!self.requires_sight || view.is_in_sight(origin, actor))
             && (matches!(self.method, Method::InShape { .. } | Method::Everyone { pick: None })

@@ -228,7 +228,7 @@ pub(super) fn spread(sim: &mut Sim<'_>, holder: ActorId, instance: &Instance, oc
         view.is_alive(other)
             && ![Some(holder), instance.source].contains(&Some(other))
             && view.stacks(other, instance.effect) == 0
-            && view.passes_for(scope.agent(), scope.credit(), other, spread.filter)
+            && view.passes_for(scope.agent(), instance.credit, other, spread.filter)
     };
     let most = spread.max_targets.as_ref().map_or(usize::MAX, |most| most.value(&scope) as usize);
     let inherited = scope.moment().values;

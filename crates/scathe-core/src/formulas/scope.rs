@@ -166,6 +166,12 @@ impl Cast {
         point: None,
     };
 
+    /// Whose side it is on once its agent is gone.
+    #[inline]
+    pub(crate) fn on_behalf_of(&self) -> Option<Credit> {
+        self.credit.or(self.agent.map(Credit::Actor))
+    }
+
     /// One actor in every part.
     #[inline]
     pub(crate) fn alone(actor: ActorId) -> Self {

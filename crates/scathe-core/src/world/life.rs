@@ -14,7 +14,8 @@ use crate::grants::{self, GrantId, Held, Origin};
 use crate::space::Placement;
 use crate::{
     AbilityEnd, ActorId, Affinity, Application, ArchetypeId, Command, EffectDef, PlayerId, Pose,
-    RequestKind, StatId, Tick, Vec3, abilities, damage, items, loot, procs, scores, stats, zones,
+    RequestKind, StatId, Tick, Vec3, abilities, damage, factions, items, loot, procs, scores,
+    stats, zones,
 };
 
 pub(super) fn spawn(
@@ -340,6 +341,7 @@ pub(crate) fn despawn(sim: &mut Sim<'_>, actor: ActorId) {
     }
     summons::dismiss(sim, actor);
     summons::bequeath_side(sim, actor);
+    factions::note_departure(sim, actor);
     unlink_owner(sim, actor);
     damage::clear_ledger(sim, actor);
     sim.touch(actor);

@@ -152,6 +152,8 @@ state! {
         delayed: VecDeque<Delayed>,
         tallies: Tallies,
         far_cues: Vec<FarCues>,
+        /// The sides of those who have been despawned and may have left something behind, in order.
+        departed: Vec<(Credit, FactionId)>,
     }
     replicated {
         /// The player that it is, or belongs to.

@@ -5,7 +5,7 @@ use crate::actions::{Intent, Signal, SignalKind, Topic};
 use crate::actors::Interest;
 use crate::formulas::Cast;
 use crate::time::Fine;
-use crate::{ActorId, ClockId, Host, Tick, abilities, effects, procs, stats, zones};
+use crate::{ActorId, ClockId, Host, Tick, abilities, effects, factions, procs, stats, zones};
 
 #[derive(Debug, Default)]
 pub(super) struct Woken {
@@ -33,6 +33,7 @@ impl World {
         let now = sim.state.tick.after(1);
         sim.state.tick = now;
         sim.state.tallies.clear();
+        factions::forget_departed(sim.state);
         sim.state.wheel.ring(now, indices);
         actors.clear();
         actors.extend(indices.iter().filter_map(|&index| sim.state.roster.at(index)));

@@ -13,7 +13,7 @@ use crate::grants::GrantId;
 use crate::space::Placement;
 use crate::time::Fine;
 use crate::world::{Sim, spawn_placed};
-use crate::{ActorId, Command, Cue, CuePhase, MeansId, Refusal, Tick, Values, Vec3, cues};
+use crate::{ActorId, Command, Credit, Cue, CuePhase, MeansId, Refusal, Tick, Values, Vec3, cues};
 
 /// A zone to place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,9 @@ pub struct Placing {
     aura_of: Option<GrantId>,
     #[serde(skip)]
     borrowed: Values,
+    /// Whose side it is on if its doer is gone.
+    #[serde(skip)]
+    left_by: Option<Credit>,
 }
 
 impl Placing {
@@ -45,13 +48,19 @@ impl Placing {
             means: None,
             aura_of: None,
             borrowed: Values::new(),
+            left_by: None,
         }
     }
 
     /// A zone of the doer of `scope`, at its level.
     pub(crate) fn from_scope(zone: ZoneId, point: Vec3, scope: &Scope<'_>) -> Self {
         let borrowed = scope.rules()[zone].borrowed.take(scope);
-        Self { borrowed, ..Self::new(zone, point).by(scope.agent()).at_level(scope.level()) }
+        let left_by = scope.frame.cast.on_behalf_of();
+        Self {
+            borrowed,
+            left_by,
+            ..Self::new(zone, point).by(scope.agent()).at_level(scope.level())
+        }
     }
 
     /// Says who owns it.
@@ -139,8 +148,13 @@ pub(crate) fn place(sim: &mut Sim<'_>, placing: &Placing) -> Result<ActorId, Ref
     let actor = spawn_placed(sim, def.archetype, by, durable, placement)?;
     sim.state.zones.set(actor, zone);
     // It stays on its owner's side once that is gone.
-    if let Some(faction) = sim.view().faction(actor) {
+    let left_by = placing.left_by.filter(|_| by.is_none());
+    let faction = left_by.and_then(|it| sim.view().side(it)).or(sim.view().faction(actor));
+    if let Some(faction) = faction {
         sim.state.factions.set(actor, Some(faction));
+    }
+    if let Some(player) = left_by.and_then(Credit::player) {
+        sim.state.players.set(actor, player);
     }
     sim.state.hold_values(actor, GrantId::BIRTH, &values);
     def.cue.inspect(|&cue| cues::play(sim, Cue::new(cue).by(by).on(actor), CuePhase::Start));
