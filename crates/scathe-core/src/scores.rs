@@ -38,6 +38,8 @@ impl Record for ScoreDef {
 pub(crate) struct Score {
     score: ScoreId,
     pub of: ActorId,
+    /// How often the other had died when it was set. A later death voids it, with no search.
+    deaths: u32,
     value: f32,
     since: Tick,
     decay_per_tick: f32,
@@ -53,16 +55,26 @@ impl Score {
 }
 
 impl View<'_> {
+    /// What a score is now: nothing, if the other has since died or gone.
+    fn worth(&self, row: &Score) -> f32 {
+        let stands = self.exists(row.of) && self.deaths(row.of) == row.deaths;
+        if stands { row.at(self.state.tick) } else { 0.0 }
+    }
+
+    fn deaths(&self, actor: ActorId) -> u32 {
+        self.state.deaths.get(actor).unwrap_or(0)
+    }
+
     pub(crate) fn score(&self, keeper: ActorId, score: ScoreId, of: ActorId) -> f32 {
         let row = self.state.scores.find(keeper, |it| (it.score, it.of) == (score, of));
-        row.map_or(0.0, |row| row.at(self.state.tick))
+        row.map_or(0.0, |row| self.worth(row))
     }
 
     /// Those of whom `keeper` has any of a score, highest first, and of equals the earliest.
     pub(crate) fn ranking(&self, keeper: ActorId, score: ScoreId) -> SmallVec<[(ActorId, f32); 8]> {
         let rows = self.state.scores.rows(keeper).iter().filter(|row| row.score == score);
         let mut ranking: SmallVec<[_; 8]> =
-            rows.map(|row| (row.of, row.at(self.state.tick))).filter(|it| it.1 > 0.0).collect();
+            rows.map(|row| (row.of, self.worth(row))).filter(|it| it.1 > 0.0).collect();
         ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
         ranking
     }
@@ -87,6 +99,7 @@ pub(crate) fn set(
     let row = Score {
         score,
         of,
+        deaths: view.deaths(of),
         value: math::max(
             math::min(value, def.max.as_ref().map_or(value, |it| it.value(&scope))),
             0.0,
@@ -95,13 +108,18 @@ pub(crate) fn set(
         decay_per_tick: math::max(def.decay.value(&scope), 0.0) / f32::from(view.rules.tick_rate()),
         half_life: def.half_life.as_ref().map(|it| it.ticks(&scope)),
     };
+    let rows = view.state.scores.rows(keeper).iter();
+    let stands: SmallVec<[bool; 64]> = rows.map(|row| view.worth(row) > 0.0).collect();
+    let mut stands = stands.into_iter();
+    sim.state.scores.retain(keeper, |_| stands.next() == Some(true));
     *sim.state.scores.find_or_push(keeper, |it| (it.score, it.of) == (score, of), row) = row;
-    sim.state.scores.retain(keeper, |row| row.at(since) > 0.0);
     Ok(())
 }
 
 /// Wipes what `actor` keeps, and what others keep of it.
 pub(crate) fn wipe(sim: &mut Sim<'_>, actor: ActorId) {
     sim.state.scores.clear(actor);
-    sim.state.scores.retain_all(|row| row.of != actor);
+    if !sim.rules.all::<ScoreDef>().is_empty() {
+        sim.state.deaths.set(actor, sim.view().deaths(actor).wrapping_add(1));
+    }
 }

@@ -248,6 +248,23 @@ fn salvage_ends_a_course_whose_phase_is_gone() {
 }
 
 #[test]
+fn a_save_with_a_number_that_is_not_finite_is_refused() {
+    let rules = load([village_pack()]).unwrap();
+    let mut it = thornby(&rules, 1);
+    let (who, level) = (it.people().next().unwrap().id(), 0.123_456_f32);
+    it.run(Command::SetTrait { who, which: Trait::Might, level }).unwrap();
+    let with = |number: f32| {
+        let change = |body: &mut Vec<u8>| {
+            let at = body.windows(4).position(|bytes| bytes == level.to_le_bytes()).unwrap();
+            body[at..at + 4].copy_from_slice(&number.to_le_bytes());
+        };
+        Aftermath::load(&rules, &edited(&it.save(), change)).err()
+    };
+    assert_eq!(with(0.5), None);
+    assert_eq!([with(f32::NAN), with(f32::INFINITY)], [const { Some(LoadError::Damaged) }; 2]);
+}
+
+#[test]
 fn a_save_with_something_overdue_is_refused() {
     let rules = load([village_pack()]).unwrap();
     let it = thornby(&rules, 1);

@@ -336,9 +336,6 @@ pub(crate) fn despawn(sim: &mut Sim<'_>, actor: ActorId) {
         sim.work.first(Intent::Do(Command::Despawn { actor: aura.zone }));
     }
     effects::end_all(sim, actor, EffectEnd::Despawned);
-    if sim.view().is_alive(actor) && !sim.view().is_placed(actor) {
-        scores::wipe(sim, actor);
-    }
     summons::dismiss(sim, actor);
     summons::bequeath_side(sim, actor);
     factions::note_departure(sim, actor);

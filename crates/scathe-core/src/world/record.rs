@@ -22,6 +22,7 @@ const RECORD: SaveFormat = SaveFormat::new("SCACTOR", SAVE_FORMAT);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ActorRecord {
     archetype: ArchetypeId,
+    is_corpse: bool,
     #[serde(deserialize_with = "Known::items")]
     bases: Vec<(StatId, f32)>,
     #[serde(deserialize_with = "Known::items")]
@@ -104,7 +105,8 @@ impl ActorRecord {
     /// Whether it is of a corpse.
     pub(super) fn is_dead(&self, rules: &Rules) -> bool {
         let health = rules[self.archetype].body.health.map(|it| it.0);
-        self.resources.iter().any(|&(stat, has)| Some(stat) == health && has <= rules[stat].floor())
+        let is_spent = |&(stat, has)| Some(stat) == health && has <= rules[stat].floor();
+        self.is_corpse || self.resources.iter().any(is_spent)
     }
 
     pub(super) fn resources(&self) -> &[(StatId, f32)] {
@@ -162,6 +164,7 @@ impl View<'_> {
         worn.sort_by_key(|worn| worn.grant);
         ActorRecord {
             archetype,
+            is_corpse: !self.is_alive(actor),
             bases: state.bases.rows(actor).iter().map(|base| (base.stat, base.value)).collect(),
             resources: resources.map(|(stat, _)| (stat, self.stat(actor, stat))).collect(),
             tags: tags.map(|held| held.tag).collect(),

@@ -195,6 +195,8 @@ state! {
         quiet: Tick,
         followers: Follower,
         scores: Score,
+        /// How often it has died, counted only if the rules have scores.
+        deaths: u32,
         diminished: Diminished,
         hurt_windows: HurtWindow,
         ledgers: Contribution,
