@@ -24,6 +24,7 @@
 
 mod batch;
 mod check;
+mod hints;
 mod journal;
 mod report;
 mod run;

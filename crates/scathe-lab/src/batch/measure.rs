@@ -1,10 +1,11 @@
 //! The named numbers that one run gives.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use scathe_data::hint;
 use serde::{Deserialize, Serialize};
+
+use crate::hints::Hints;
 
 /// One number that runs give, such as `seconds`, `knight.dps` or `knight.damage.duel:slash`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -81,19 +82,6 @@ impl Family {
         Self { is_charted: true, ..self }
     }
 
-    /// The measure of this family that is called `name`, if it is one of `actor`'s or the run's.
-    fn measure_called(&self, name: &str, actor: &str) -> Option<Measure> {
-        let own = || name.strip_prefix(actor)?.strip_prefix('.')?.strip_prefix(&self.name);
-        match self.scope {
-            Scope::Run => (name == self.name).then(|| Measure::new("", name, "")),
-            Scope::Actor => own()?.is_empty().then(|| Measure::new(actor, &self.name, "")),
-            Scope::Part(_) => {
-                let part = own()?.strip_prefix('.').filter(|part| !part.is_empty())?;
-                Some(Measure::new(actor, &self.name, part))
-            }
-        }
-    }
-
     fn example(&self, actor: &str) -> String {
         match self.scope {
             Scope::Run => self.name.clone(),
@@ -103,19 +91,48 @@ impl Family {
     }
 }
 
-/// The measure called `name`, or else the likely fix.
-pub(crate) fn resolve(name: &str, cast: &[String], families: &[Family]) -> Result<Measure, String> {
-    let pairs = || {
-        families.iter().flat_map(|family| {
-            let whole_run = (family.scope == Scope::Run).then_some("");
-            let actors = cast.iter().map(String::as_str).filter(move |_| whole_run.is_none());
-            whole_run.into_iter().chain(actors).map(move |actor| (family, actor))
+/// The measures that a scenario can have, by name.
+pub(crate) struct Glossary<'a> {
+    cast: &'a [String],
+    families: &'a [Family],
+    actors: BTreeSet<&'a str>,
+    by_name: BTreeMap<&'a str, &'a Family>,
+}
+
+impl<'a> Glossary<'a> {
+    pub(crate) fn new(cast: &'a [String], families: &'a [Family]) -> Self {
+        let by_name = families.iter().map(|family| (family.name.as_str(), family)).collect();
+        Self { cast, families, actors: cast.iter().map(String::as_str).collect(), by_name }
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<(Measure, &'a Family)> {
+        if let Some(family) = self.by_name.get(name).filter(|it| it.scope == Scope::Run) {
+            return Some((Measure::new("", name, ""), family));
+        }
+        // An actor's name and a record's key may both hold dots.
+        name.rmatch_indices('.').find_map(|(dot, _)| {
+            let (actor, rest) = (self.actors.get(&name[..dot])?, &name[dot + 1..]);
+            let (what, part) = rest.split_once('.').unwrap_or((rest, ""));
+            let family = *self.by_name.get(what)?;
+            let fits = match family.scope {
+                Scope::Run => false,
+                Scope::Actor => what == rest,
+                Scope::Part(_) => !part.is_empty(),
+            };
+            fits.then(|| (Measure::new(actor, what, part), family))
         })
-    };
-    pairs().find_map(|(family, actor)| family.measure_called(name, actor)).ok_or_else(|| {
-        let known: Vec<_> = pairs().map(|(family, actor)| family.example(actor)).collect();
-        hint(name, known.iter().map(String::as_str))
-    })
+    }
+
+    /// The likely fix for a name that it cannot find.
+    pub(crate) fn hint(&self, name: &str, hints: Hints) -> String {
+        let examples = self.families.iter().flat_map(|family| {
+            let whole_run = (family.scope == Scope::Run).then_some("");
+            let actors = if whole_run.is_some() { &[] } else { self.cast };
+            let owners = whole_run.into_iter().chain(actors.iter().map(String::as_str));
+            owners.map(|actor| family.example(actor))
+        });
+        hints.word(name, examples)
+    }
 }
 
 /// What one run gave.

@@ -15,7 +15,7 @@ mod weights;
 
 pub use edit::Draft;
 pub(crate) use interval::{Estimate, Verdict};
-pub(crate) use measure::{Family, Measure, Sample, Scope, Unit, resolve};
+pub(crate) use measure::{Family, Glossary, Measure, Sample, Scope, Unit};
 pub use shard::{Shard, Slice};
 pub(crate) use study::{Design, Plan, Variant};
 pub use study::{MAX_RUNS, MAX_VARIANTS, Study};

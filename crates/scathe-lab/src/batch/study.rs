@@ -1,12 +1,15 @@
 //! Which variants of a scenario to play, on which seeds, and what to look at.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
 use super::tally::Grain;
 use super::{
-    About, Estimate, Family, Measure, Shard, Slice, StudyError, Tallies, Trial, Unit, resolve,
+    About, Estimate, Family, Glossary, Measure, Shard, Slice, StudyError, Tallies, Trial, Unit,
 };
 use crate::Report;
+use crate::hints::Hints;
 use crate::watch::Timeline;
 
 /// The most runs of one study.
@@ -48,6 +51,8 @@ pub(crate) struct Plan {
     pub edits: Vec<String>,
     /// The others are compared with the first.
     pub variants: Vec<Variant>,
+    /// Each family, as the first variant to have it does.
+    by_name: BTreeMap<String, Family>,
 }
 
 /// The question that a study answers.
@@ -82,13 +87,22 @@ impl Design {
 }
 
 impl Plan {
+    /// With the seed and the focus of the first of `variants`.
+    pub(crate) fn new(design: Design, variants: Vec<Variant>) -> Self {
+        let (first_seed, focus) = (variants[0].about.seed, variants[0].about.focus.clone());
+        let families = variants.iter().rev().flat_map(|variant| &variant.about.families);
+        let mut by_name = BTreeMap::new();
+        by_name.extend(families.map(|family| (family.name.clone(), family.clone())));
+        Self { design, first_seed, focus, edits: Vec::new(), variants, by_name }
+    }
+
     /// Every variant's families, so with repeats.
     pub(crate) fn families(&self) -> impl Iterator<Item = &Family> {
         self.variants.iter().flat_map(|variant| &variant.about.families)
     }
 
     pub(crate) fn family(&self, measure: &Measure) -> Option<&Family> {
-        self.families().find(|family| family.name == measure.what)
+        self.by_name.get(&measure.what)
     }
 
     pub(crate) fn unit(&self, measure: &Measure) -> Unit {
@@ -139,8 +153,7 @@ impl Study {
             (Variant { label, about: trial.0.about(), timeline: None }, trial)
         };
         let (variants, trials): (Vec<_>, _) = variants.into_iter().map(describe).unzip();
-        let (first_seed, focus) = (variants[0].about.seed, variants[0].about.focus.clone());
-        Self { plan: Plan { design, first_seed, focus, edits: Vec::new(), variants }, trials }
+        Self { plan: Plan::new(design, variants), trials }
     }
 
     /// From this seed, in place of the first scenario's own.
@@ -156,16 +169,19 @@ impl Study {
     /// # Errors
     /// If no variant can have one of them.
     pub fn focus(mut self, names: &[impl AsRef<str>]) -> Result<Self, StudyError> {
-        let find = |name: &str| {
-            let each = |it: &Variant| resolve(name, &it.about.cast, &it.about.families);
-            let found = self.plan.variants.iter().find_map(|variant| each(variant).ok());
-            found
-                .map_or_else(|| each(&self.plan.variants[0]), Ok)
-                .map_err(|help| StudyError::new(format!("no measure is called `{name}`; {help}")))
-        };
-        if !names.is_empty() {
-            self.plan.focus = names.iter().map(|it| find(it.as_ref())).collect::<Result<_, _>>()?;
+        if names.is_empty() {
+            return Ok(self);
         }
+        let abouts = self.plan.variants.iter().map(|variant| &variant.about);
+        let glossaries: Vec<_> = abouts.map(|it| Glossary::new(&it.cast, &it.families)).collect();
+        let find = |name: &str| {
+            let found = glossaries.iter().find_map(|glossary| glossary.find(name));
+            found.map(|(measure, _)| measure).ok_or_else(|| {
+                let help = glossaries[0].hint(name, Hints::default());
+                StudyError::new(format!("no measure is called `{name}`; {help}"))
+            })
+        };
+        self.plan.focus = names.iter().map(|it| find(it.as_ref())).collect::<Result<_, _>>()?;
         Ok(self)
     }
 
@@ -214,11 +230,11 @@ impl Study {
             estimate.margin().is_some_and(|margin| margin <= error * whole)
         };
         // A usual measure may not apply to this scenario, but one that was asked for is waited for.
-        let may_lack = |measure| self.plan.variants[0].about.focus.contains(measure);
+        let usual: BTreeSet<_> = self.plan.variants[0].about.focus.iter().collect();
         self.plan.focus.iter().all(|measure| {
             let mut estimates =
                 (0..self.trials.len()).filter_map(|at| estimate(at, measure)).peekable();
-            (estimates.peek().is_some() || may_lack(measure))
+            (estimates.peek().is_some() || usual.contains(measure))
                 && estimates.all(|it| is_narrow(measure, it))
         })
     }

@@ -47,6 +47,8 @@ impl Study {
         let steps = bonuses.iter().map(|&(_, step)| step).collect();
         let mut study = Self::new(Design::Weights { actor: actor.to_owned(), steps }, variants);
         study.plan.focus = ["win", "dps"].map(|what| Measure::new(actor, what, "")).into();
+        // They are its usual ones, so `is_within` does not wait for one that the actor never has.
+        study.plan.variants[0].about.focus = study.plan.focus.clone();
         Ok(study)
     }
 }

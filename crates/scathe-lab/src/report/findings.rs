@@ -32,11 +32,12 @@ pub(super) fn find(plan: &Plan, tallies: &Tallies) -> Vec<Findings> {
     let looks = |measure: &Measure| variants.clone().filter(|&at| differs(at, measure)).count();
     // The measures in focus were chosen beforehand, so the many others do not count against them.
     let in_focus = plan.focus.iter().map(looks).sum();
+    let focus: BTreeSet<_> = plan.focus.iter().collect();
     let in_all = measures.iter().map(|measure| looks(measure)).sum();
 
     let summarise = |variant, measure: &Measure| {
         let (values, unit) = (tallies.values(variant, measure)?, plan.unit(measure));
-        let looks = if plan.focus.contains(measure) { in_focus } else { in_all };
+        let looks = if focus.contains(measure) { in_focus } else { in_all };
         let judge = |it: Tally| (Estimate::of_change(&it, unit), Verdict::of(&it, unit, looks));
         let seeded = |Extreme { value, run }| (value, run.map(|run| plan.seed(run)));
         let summary = Summary {

@@ -14,9 +14,11 @@ mod text;
 
 use std::fmt;
 
-use scathe_data::{Code, Diagnostic, Diagnostics, hint};
+use scathe_data::{Code, Diagnostic, Diagnostics};
 
-use crate::batch::{Design, Kind, Measure, Plan, Threshold, Variant};
+use crate::batch::{About, Design, Kind, Measure, Plan, Sample, Threshold, Variant};
+use crate::hints::Hints;
+use crate::village::{Detail, VillageOptions, VillageScenario};
 use crate::watch::{Timeline, sample_of};
 use crate::{Options, Scenario, Tallies};
 use findings::{Findings, Summary};
@@ -36,10 +38,26 @@ impl Report {
         Self { findings: findings::find(&plan, &tallies), plan, tallies }
     }
 
+    /// Of the one run that gave `sample`.
+    fn of_one(about: About, seed: Option<u64>, timeline: Option<Timeline>, sample: Sample) -> Self {
+        let about = About { seed: seed.unwrap_or(about.seed), focus: Vec::new(), ..about };
+        let variants = vec![Variant { label: String::new(), about, timeline }];
+        Self::new(Plan::new(Design::Sim, variants), Tallies::of_one(sample))
+    }
+
     /// The mean of a measure such as `knight.win` in a variant, unless no run gave it.
     pub fn mean(&self, variant: usize, measure: &str) -> Option<f64> {
-        let mut all = self.findings.get(variant)?.iter();
-        all.find(|(own, _)| own.to_string() == measure).map(|(_, summary)| summary.estimate.mean)
+        let findings = self.findings.get(variant)?;
+        // An actor's name and a record's key may both hold dots.
+        let of_actors = measure.rmatch_indices('.').map(|(dot, _)| {
+            let rest = &measure[dot + 1..];
+            let (what, part) = rest.split_once('.').unwrap_or((rest, ""));
+            Measure::new(&measure[..dot], what, part)
+        });
+        let mut readings = of_actors.chain([Measure::new("", measure, "")]);
+        let summary =
+            readings.find_map(|it| findings.get(&it).filter(|_| it.to_string() == measure));
+        summary.map(|summary| summary.estimate.mean)
     }
 
     /// A fault for each of the first scenario's thresholds that does not hold.
@@ -47,7 +65,8 @@ impl Report {
     /// A report that was merged from shards has no places to point at, and so has none.
     pub fn diagnostics(&self) -> Diagnostics {
         let thresholds = self.plan.variants[0].about.thresholds.iter();
-        thresholds.filter(|it| !self.holds(0, it)).filter_map(|it| self.fault(it)).collect()
+        let (failed, mut hints) = (thresholds.filter(|it| !self.holds(0, it)), Hints::default());
+        failed.filter_map(|it| self.fault(it, &mut hints)).collect()
     }
 
     /// A row for each measure of each variant, under a row of headings.
@@ -78,13 +97,13 @@ impl Report {
         self.findings[variant].iter().filter(is_idle).map(|(measure, _)| measure)
     }
 
-    fn fault(&self, threshold: &Threshold) -> Option<Diagnostic> {
+    fn fault(&self, threshold: &Threshold, hints: &mut Hints) -> Option<Diagnostic> {
         let (measure, unit) = (&threshold.measure, self.plan.unit(&threshold.measure));
         let error =
             |message| Some(Diagnostic::error(Code::Expectation, threshold.span.as_ref()?, message));
         let Some(Summary { runs, estimate, .. }) = self.summary(0, measure) else {
-            let given: Vec<_> = self.findings[0].keys().map(Measure::to_string).collect();
-            let help = hint(&measure.to_string(), given.iter().map(String::as_str));
+            let given = self.findings[0].keys().map(Measure::to_string);
+            let help = hints.spend().word(&measure.to_string(), given);
             return Some(error(format!("no run gave `{measure}`"))?.help(help));
         };
         let (found, wanted) =
@@ -111,11 +130,17 @@ impl fmt::Display for Report {
 impl Scenario {
     /// One run as a page like a [`Report`]'s, with its timeline, its totals and its log.
     pub fn html(&self, options: Options) -> String {
-        let (about, timeline) = (self.about(), Some(Timeline::of(self, options)));
-        let (first_seed, focus) = (options.seed.unwrap_or(about.seed), Vec::new());
-        let variants = vec![Variant { label: String::new(), about, timeline }];
-        let plan = Plan { design: Design::Sim, first_seed, focus, edits: Vec::new(), variants };
-        let report = Report::new(plan, Tallies::of_one(sample_of(self, options)));
+        let (timeline, sample) = (Timeline::of(self, options), sample_of(self, options));
+        let report = Report::of_one(self.about(), options.seed, Some(timeline), sample);
         html::write(&layout::fight(&report, &self.run_with(options)))
+    }
+}
+
+impl VillageScenario {
+    /// One run as a page like a [`Report`]'s, with its totals, its people and its chronicle.
+    pub fn html(&self, options: VillageOptions, detail: Detail) -> String {
+        let (seed, run) = (options.seed, self.run_with(options));
+        let report = Report::of_one(self.about(), seed, None, self.measure(&run));
+        html::write(&layout::village(&report, &run, detail))
     }
 }

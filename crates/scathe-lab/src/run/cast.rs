@@ -12,6 +12,8 @@ pub(crate) struct Cast {
     /// By name. One that is not given yet stands for [`ActorId::NOBODY`].
     named: Vec<ActorId>,
     roles: BTreeMap<ActorId, Role>,
+    /// Those that have no name and are not gone, by rank.
+    unnamed: BTreeMap<usize, ActorId>,
     /// How many actors have been called by each word.
     called: BTreeMap<String, u32>,
     /// Every player that has had an actor, in order.
@@ -23,14 +25,16 @@ struct Role {
     label: String,
     /// How many actors came before it.
     rank: usize,
-    is_named: bool,
+    /// The latest that it was given, which another may have taken since.
+    name: Option<Actor>,
     is_scenery: bool,
 }
 
 impl Cast {
     pub(super) fn new(names: usize) -> Self {
         let named = vec![ActorId::NOBODY; names];
-        Self { named, roles: BTreeMap::new(), called: BTreeMap::new(), players: Vec::new() }
+        let (roles, unnamed, called, players) = Default::default();
+        Self { named, roles, unnamed, called, players }
     }
 
     /// The actors in the order in which formulas take them.
@@ -50,9 +54,10 @@ impl Cast {
             nth => format!("{text}#{nth}"),
         };
         let rank = self.roles.len();
-        let unknown = Role { label: String::new(), rank, is_named: true, is_scenery: false };
+        let unknown = Role { label: String::new(), rank, name: None, is_scenery: false };
         let role = self.roles.entry(actor).or_insert(unknown);
-        (role.label, role.is_named) = (label, true);
+        (role.label, role.name) = (label, Some(name));
+        self.unnamed.remove(&role.rank);
     }
 
     /// Notes an actor that has just been spawned, and may be gone again.
@@ -67,8 +72,14 @@ impl Cast {
         let word = key.split([':', '#']).nth(1).unwrap_or(key);
         let label = format!("{word}#{}", self.count(word));
         let is_scenery = live.is_none_or(|it| it.is_placed()) && zone.is_none();
-        self.roles
-            .insert(actor, Role { label, rank: self.roles.len(), is_named: false, is_scenery });
+        let rank = self.roles.len();
+        self.roles.insert(actor, Role { label, rank, name: None, is_scenery });
+        self.unnamed.extend(live.map(|_| (rank, actor)));
+    }
+
+    /// Notes that an actor is gone. The log can still name it.
+    pub(super) fn leave(&mut self, actor: ActorId) {
+        self.roles.get(&actor).and_then(|role| self.unnamed.remove(&role.rank));
     }
 
     fn count(&mut self, word: &str) -> u32 {
@@ -83,9 +94,14 @@ impl Cast {
         }
     }
 
-    /// How many actors came before it, unless it has a name.
-    pub(super) fn rank_if_unnamed(&self, actor: ActorId) -> Option<usize> {
-        self.roles.get(&actor).filter(|role| !role.is_named).map(|role| role.rank)
+    /// Those that have no name, newest first.
+    pub(super) fn unnamed(&self) -> impl Iterator<Item = ActorId> {
+        self.unnamed.values().rev().copied()
+    }
+
+    /// The name that `actor` was last given, if that still stands for it.
+    pub(super) fn name_of(&self, actor: ActorId) -> Option<Actor> {
+        self.roles.get(&actor)?.name.filter(|name| self.named[name.0] == actor)
     }
 
     pub(crate) fn label(&self, actor: ActorId) -> String {

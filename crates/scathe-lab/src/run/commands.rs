@@ -80,11 +80,21 @@ impl<'s> Run<'s> {
                 | Open { actor, .. }),
                 _,
             ) => {
+                self.received.extend(stacks.last().map(|stack| (actor, stack.clone())));
                 for stack in stacks {
                     self.note(Cause::Command, What::Received(actor, stack));
                 }
             }
-            (_, &SetPlayer { player: Some(player), .. }, _) => self.cast.add_player(player),
+            (
+                _,
+                &(SetPlayer { actor, .. } | SetFaction { actor, .. } | SetOwner { actor, .. }),
+                _,
+            ) => {
+                if let SetPlayer { player: Some(player), .. } = *sent {
+                    self.cast.add_player(player);
+                }
+                self.tell(|watcher, run| watcher.reconsider(run, actor));
+            }
             _ => {}
         }
         Vec::new()

@@ -1,6 +1,6 @@
 //! A scenario's stage, for a game that runs the loop itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use scathe_arena::{Arena, ArenaError};
 use scathe_core::{
@@ -79,7 +79,7 @@ impl Director {
         world: &World,
         events: &[Event],
         attempts: &[Why],
-        mut traces: Vec<HitTrace>,
+        traces: Vec<HitTrace>,
     ) -> Vec<Narration> {
         let entry = |tick, cause, what| Entry { tick, cause, what, detail: Detail::None };
         let mut entries = Vec::new();
@@ -101,11 +101,16 @@ impl Director {
                 .extend(refusal.map(|it| entry(tick, Cause::Command, What::Refused(refused(it)))));
         }
 
+        // The refused are told of last. In that order, each hit's trace is at the front.
+        let (refused, others): (Vec<_>, Vec<_>) =
+            traces.into_iter().partition(|it| matches!(it.report.verdict, Verdict::Refused(_)));
+        let mut traces: VecDeque<_> = others.into_iter().chain(refused).collect();
         let narrated = entries.iter().filter_map(|entry| {
-            let tells_of = |trace: &HitTrace| {
-                matches!(&entry.what, What::Event(EventKind::Hit(hit)) if *hit == trace.report)
+            let at = match &entry.what {
+                What::Event(EventKind::Hit(hit)) => traces.iter().position(|it| it.report == *hit),
+                _ => None,
             };
-            let trace = traces.iter().position(tells_of).map(|at| traces.remove(at));
+            let trace = at.and_then(|at| traces.remove(at));
             Some(Narration { line: journal::line(entry, self.wording(world.rules()))?, trace })
         });
         narrated.collect()

@@ -2,12 +2,16 @@
 
 use std::fmt::Display;
 
-use scathe_core::{ActorRef, Attempt, Credit, EffectId, Formula, Refusal, Vec3};
+use scathe_core::{AbilityId, ActorRef, Credit, EffectId, Formula, ProcId, Refusal, Vec3};
 use scathe_data::Code;
 
-use super::{Run, Stop, matching};
-use crate::journal::{self, Entry, Fields};
+use super::search::Search;
+use super::{Run, Stop};
+use crate::journal::{self, Fields};
 use crate::scenario::{Actor, Amount, Claim, CommandDef, Expectation, Pattern};
+
+/// How many of the latest happenings of a kind a failure looks through for the one most like its pattern.
+const NEAR: usize = 200;
 
 impl<'s> Run<'s> {
     pub(super) fn expect(&mut self, expectation: &'s Expectation) -> Result<(), Stop> {
@@ -32,14 +36,12 @@ impl<'s> Run<'s> {
                 self.expect_count(of, count)
             }
             Expectation::ExpectTotal { ref of, ref field, total } => {
-                let numbers = self.fitting(of).filter_map(|(_, it)| matching::number(&it, field));
-                let sum = numbers.fold(0.0, |sum, number| sum + f64::from(number)) as f32;
+                let sum = self.search(of, Search::Total(field)).total as f32;
                 let message = format!("`{field}` adds up to {sum}, not {total}");
                 self.demand(total.admits(sum), message, || self.nearest_miss(of))
             }
             Expectation::ExpectWhy { actor, ability, proc, reason, found, limit } => {
-                let attempt = ability.map(Attempt::Ability).or(proc.map(Attempt::Proc));
-                self.expect_why(actor, attempt, reason, [found, limit])
+                self.expect_why(actor, (ability, proc), reason, [found, limit])
             }
             Expectation::ExpectAt { actor, at, within } => {
                 let (found, wanted) = (self.pose(actor)?.position, self.point(at)?);
@@ -75,7 +77,12 @@ impl<'s> Run<'s> {
         message: impl Display,
         help: impl FnOnce() -> Option<String>,
     ) -> Result<(), Stop> {
-        if holds { Ok(()) } else { Err(self.failure(message, help())) }
+        if holds { Ok(()) } else { Err(self.failure(message, self.if_first(help))) }
+    }
+
+    /// Works out `words` unless the step under way has failed before, and so will not be reported again.
+    fn if_first(&self, words: impl FnOnce() -> Option<String>) -> Option<String> {
+        (!self.failed_steps.contains(&self.step.bytes().start)).then(words)?
     }
 
     pub(super) fn failure(&self, message: impl Display, help: Option<String>) -> Stop {
@@ -111,7 +118,7 @@ impl<'s> Run<'s> {
         if self.value(&claim.formula) != 0.0 {
             return Ok(());
         }
-        let what = self.compared(claim).unwrap_or_else(|| "this".to_owned());
+        let what = self.if_first(|| self.compared(claim)).unwrap_or_else(|| "this".to_owned());
         Err(self.failure(format!("{preamble}{what} does not hold"), self.readings(&claim.formula)))
     }
 
@@ -133,56 +140,38 @@ impl<'s> Run<'s> {
         }
     }
 
-    /// The happenings of the pattern's kind since the mark.
-    fn of_kind<'r>(
-        &'r self,
-        pattern: &'r Pattern,
-    ) -> impl DoubleEndedIterator<Item = (&'r Entry, Fields<'r>)> {
-        self.journal[self.mark..].iter().filter_map(|entry| {
-            let (kind, fields) = entry.fields(self.rules())?;
-            (kind == pattern.kind.name).then_some((entry, fields))
-        })
-    }
-
-    /// Those that fit it. A refused hit did not happen, so it fits only when it is asked for.
-    fn fitting<'r>(
-        &'r self,
-        pattern: &'r Pattern,
-    ) -> impl Iterator<Item = (&'r Entry, Fields<'r>)> {
-        let counts_refused = pattern.asks("refused") || pattern.kind.name != journal::HIT.name;
-        self.of_kind(pattern).filter(move |(_, fields)| {
-            (counts_refused || !matching::has(fields, "refused"))
-                && self.fits(pattern, fields, |_| true)
-        })
-    }
-
-    /// How the happening that is most like the pattern, but does not fit it, differs.
+    /// How the recent happening that is most like the pattern, but does not fit it, differs.
     fn nearest_miss(&self, pattern: &Pattern) -> Option<String> {
-        let all = self.of_kind(pattern).map(|(entry, it)| (entry, self.differences(pattern, &it)));
-        let (entry, differences) =
-            all.rev().filter(|(_, it)| !it.is_empty()).min_by_key(|(_, it)| it.len())?;
-        Some(format!("in one at tick {}, {}", entry.tick.0, differences.join(" and ")))
+        let recent = self.searches.of_kind(pattern.kind.name).iter().rev().take(NEAR);
+        let all = recent.map(|&at| (at, self.differences(pattern, &self.fields_at(at))));
+        let (at, differences) =
+            all.filter(|(_, it)| !it.is_empty()).min_by_key(|(_, it)| it.len())?;
+        Some(format!("in one at tick {}, {}", self.journal[at].tick.0, differences.join(" and ")))
     }
 
-    fn expect_count(&self, pattern: &Pattern, count: Amount) -> Result<(), Stop> {
-        let ticks: Vec<_> = self.fitting(pattern).map(|(entry, _)| entry.tick.0).collect();
-        let message = format_args!("the count is {}, not {count}", ticks.len());
-        self.demand(count.admits_count(ticks.len()), message, || {
-            let listed: Vec<_> = ticks.iter().take(12).map(u64::to_string).collect();
-            let more = if listed.len() < ticks.len() { " and later" } else { "" };
-            let when = (!ticks.is_empty()).then(|| format!("at tick {}{more}", listed.join(", ")));
+    fn expect_count(&mut self, pattern: &Pattern, count: Amount) -> Result<(), Stop> {
+        let found = self.search(pattern, Search::Count);
+        let message = format_args!("the count is {}, not {count}", found.count);
+        self.demand(count.admits_count(found.count), message, || {
+            let ticks: Vec<_> =
+                found.first.iter().map(|&at| self.journal[at].tick.0.to_string()).collect();
+            let more = if ticks.len() < found.count { " and later" } else { "" };
+            let when = (!ticks.is_empty()).then(|| format!("at tick {}{more}", ticks.join(", ")));
             when.or_else(|| self.nearest_miss(pattern))
         })
     }
 
-    fn expect_latest(&self, pattern: &Pattern, noun: &str, selectors: &[&str]) -> Result<(), Stop> {
-        let selects = |fields: &_| self.fits(pattern, fields, |name| selectors.contains(&name));
-        let Some((entry, fields)) = self.of_kind(pattern).rfind(|(_, fields)| selects(fields))
-        else {
-            return Err(
-                self.failure(format!("there is no such {noun}"), self.nearest_miss(pattern))
-            );
+    fn expect_latest(
+        &mut self,
+        pattern: &Pattern,
+        noun: &str,
+        selectors: &[&str],
+    ) -> Result<(), Stop> {
+        let Some(at) = self.search(pattern, Search::Selecting(selectors)).last else {
+            let help = self.if_first(|| self.nearest_miss(pattern));
+            return Err(self.failure(format!("there is no such {noun}"), help));
         };
+        let (entry, fields) = (&self.journal[at], self.fields_at(at));
         let differences = self.differences(pattern, &fields);
         self.demand(differences.is_empty(), differences.join(" and "), || {
             let line = journal::line(entry, self.wording())?;
@@ -193,11 +182,12 @@ impl<'s> Run<'s> {
     fn expect_why(
         &self,
         actor: Actor,
-        attempt: Option<Attempt>,
+        (ability, proc): (Option<AbilityId>, Option<ProcId>),
         reason: Option<Refusal>,
         numbers: [Option<Amount>; 2],
     ) -> Result<(), Stop> {
-        let latest = self.why(self.named(actor)?).rfind(|why| Some(why.attempt) == attempt);
+        let latest = self.latest_attempts.get(&(self.named(actor)?, ability, proc));
+        let latest = latest.map(|&at| &self.attempts[at]);
         let why = latest.ok_or_else(|| self.failure("it has made no such attempt", None))?;
         let help = || {
             let outcome = why.refusal.map(|reason| self.wording().refusal(reason, why.numbers));

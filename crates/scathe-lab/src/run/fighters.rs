@@ -1,12 +1,13 @@
 //! The footwork of actors whose archetypes have tactics. The world chooses their abilities.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use scathe_arena::{Arena, ArenaError};
 use scathe_core::{
-    ActorId, ActorRef, Area, Cause, Host, MovePhase, Pose, Relation, Telegraph, Vec3, World, math,
+    AbilityId, ActorId, ActorRef, Area, Cause, Host, MovePhase, Relation, Tick, Vec3, World, math,
 };
 
+use super::crowd::{Body, Crowd};
 use super::{Run, Stop};
 use crate::journal::What;
 use crate::scenario::{Gait, Range};
@@ -35,26 +36,6 @@ pub(super) struct Footwork {
     is_dodging: bool,
 }
 
-/// A body as footwork sees it.
-#[derive(Clone, Copy)]
-struct Body {
-    actor: ActorId,
-    pose: Pose,
-    radius: f32,
-}
-
-impl Body {
-    fn gap(&self, other: &Self) -> f32 {
-        (other.pose.position - self.pose.position).flat().length() - self.radius - other.radius
-    }
-
-    /// Whether any of `dangers` would cover it once it had moved by `offset`.
-    fn is_in(&self, dangers: &[Area], offset: Vec3) -> bool {
-        let (feet, height) = (self.pose.position, self.pose.eye.y - self.pose.position.y);
-        dangers.iter().any(|area| area.touches(feet + offset, self.radius + MARGIN, height))
-    }
-}
-
 /// How a fighter moves now.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pace {
@@ -72,15 +53,18 @@ impl Default for Pace {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fighters {
     dodging: BTreeSet<ActorId>,
-    /// The telegraphs that they keep out of, each with who showed it.
-    warnings: Vec<(ActorId, Telegraph)>,
+    /// The telegraphs that they keep out of, by who showed each, for what, and from and until when.
+    warnings: BTreeMap<(ActorId, AbilityId, Tick, Tick), Area>,
 }
 
 /// All that a fighter goes by.
 struct Field<'a> {
     world: &'a World,
     arena: &'a Arena,
-    warnings: &'a [(ActorId, Telegraph)],
+    crowd: Crowd,
+    /// The telegraphs that the living now show, and those that are remembered, each with whose it is.
+    shown: Vec<(ActorId, Area)>,
+    remembered: Vec<(ActorId, Area)>,
 }
 
 impl Run<'_> {
@@ -121,10 +105,13 @@ impl Fighters {
         pace: impl Fn(ActorId) -> Option<Pace>,
     ) -> Vec<Footwork> {
         self.watch_telegraphs(world);
-        let field = Field { world, arena, warnings: &self.warnings };
         let fighters = world.actors().filter(|it| world.rules()[it.archetype()].has_tactics());
-        let mut moves: Vec<_> =
-            fighters.filter_map(|fighter| field.footwork(fighter, pace(fighter.id())?)).collect();
+        let mut field = None;
+        let footwork = |fighter: ActorRef<'_>| {
+            let pace = pace(fighter.id())?;
+            field.get_or_insert_with(|| self.field(world, arena)).footwork(fighter, pace)
+        };
+        let mut moves: Vec<_> = fighters.filter_map(footwork).collect();
         let was_dodging = std::mem::take(&mut self.dodging);
         for footwork in moves.iter_mut().filter(|it| it.is_dodging) {
             self.dodging.insert(footwork.actor);
@@ -133,37 +120,40 @@ impl Fighters {
         moves
     }
 
+    fn field<'a>(&self, world: &'a World, arena: &'a Arena) -> Field<'a> {
+        let living = world.actors().filter(ActorRef::is_alive);
+        let shown =
+            living.flat_map(|by| by.telegraphs().map(move |it| (by.id(), it.area))).collect();
+        let remembered = self.warnings.iter().map(|(&(by, ..), &area)| (by, area));
+        let remembered =
+            remembered.filter(|&(by, _)| world.actor(by).is_ok_and(|it| it.is_alive())).collect();
+        Field { world, arena, crowd: Crowd::of(world, arena), shown, remembered }
+    }
+
     /// Remembers each telegraph until its ability is over or recovering, since what it warned of,
     /// such as a charge, may only begin as it fades.
     fn watch_telegraphs(&mut self, world: &World) {
-        self.warnings.retain(|&(actor, shown)| {
+        self.warnings.retain(|&(actor, ability, starts, _), _| {
             let mut running = world.actor(actor).into_iter().flat_map(|it| it.running());
             running.any(|run| {
-                run.ability == shown.ability
-                    && run.started <= shown.starts
+                run.ability == ability
+                    && run.started <= starts
                     && run.phase != Some(MovePhase::Recovery)
             })
         });
         for actor in world.actors() {
             for shown in actor.telegraphs() {
-                self.warnings.retain(|&(by, old)| {
-                    (by, old.ability, old.starts) != (actor.id(), shown.ability, shown.starts)
-                        || old.resolves != shown.resolves
-                });
-                self.warnings.push((actor.id(), shown));
+                self.warnings
+                    .insert((actor.id(), shown.ability, shown.starts, shown.resolves), shown.area);
             }
         }
     }
 }
 
 impl Field<'_> {
-    fn body(&self, actor: ActorId) -> Option<Body> {
-        Some(Body { actor, pose: self.arena.pose(actor, 0)?, radius: self.arena.radius(actor)? })
-    }
-
     /// What it does, unless it has no body.
     fn footwork(&self, fighter: ActorRef<'_>, pace: Pace) -> Option<Footwork> {
-        let (own, rules) = (self.body(fighter.id())?, self.world.rules());
+        let (own, rules) = (Body::of(fighter.id(), self.arena)?, self.world.rules());
         let has = |tag| rules.id(tag).is_ok_and(|tag| fighter.has_tag(tag) == Ok(true));
         let is_busy = fighter.running().any(|run| !rules[run.ability].is_background());
         if STILL.into_iter().any(has) || !fighter.is_alive() || is_busy {
@@ -175,27 +165,22 @@ impl Field<'_> {
             });
         }
 
-        let is_enemy = |other: &ActorRef<'_>| {
-            other.is_alive()
-                && self.world.relation(own.actor, other.id(), self.arena) == Ok(Relation::Hostile)
+        let is_enemy =
+            |other| self.world.relation(own.actor, other, self.arena) == Ok(Relation::Hostile);
+        let nearest = self.crowd.nearest_enemy(&own, is_enemy);
+        let is_covered = |telegraphs: &[(ActorId, Area)], offset| {
+            telegraphs.iter().any(|(by, area)| own.is_in(area, offset, MARGIN) && is_enemy(*by))
         };
-        let enemies: Vec<_> = self.world.actors().filter(is_enemy).collect();
-        let dangers: Vec<_> =
-            enemies.iter().flat_map(|it| it.telegraphs()).map(|it| it.area).collect();
-        let bodies = enemies.iter().filter_map(|enemy| self.body(enemy.id()));
-        let nearest = bodies.min_by(|a, b| own.gap(a).total_cmp(&own.gap(b)));
 
         let rate = f32::from(rules.tick_rate());
         let stride = math::max(0.0, pace.speed) / rate;
-        let is_in_danger = own.is_in(&dangers, Vec3::ZERO);
+        let is_in_danger = is_covered(&self.shown, Vec3::ZERO);
         let step = if is_in_danger {
-            self.way_out(&own, &dangers).map(|way| way * stride)
+            let dangers = self.shown.iter().filter(|&&(by, _)| is_enemy(by)).map(|&(_, area)| area);
+            self.way_out(&own, &dangers.collect::<Vec<_>>()).map(|way| way * stride)
         } else {
             let step = nearest.and_then(|enemy| keep_range(&own, &enemy, pace, stride));
-            let by_enemies =
-                self.warnings.iter().filter(|(by, _)| enemies.iter().any(|it| it.id() == *by));
-            let shunned: Vec<_> = by_enemies.map(|(_, shown)| shown.area).collect();
-            step.filter(|&step| !own.is_in(&shunned, step))
+            step.filter(|&step| !is_covered(&self.remembered, step))
         };
         let aim = nearest.and_then(|enemy| (enemy.pose.centre() - own.pose.eye).normalized());
         let velocity = step.unwrap_or(Vec3::ZERO) * rate;
@@ -209,11 +194,11 @@ impl Field<'_> {
 
     /// The direction of the nearest safe spot that no wall hides.
     fn way_out(&self, own: &Body, dangers: &[Area]) -> Option<Vec3> {
-        let danger = dangers.iter().find(|&&area| own.is_in(&[area], Vec3::ZERO))?;
+        let danger = dangers.iter().find(|area| own.is_in(area, Vec3::ZERO, MARGIN))?;
         let (ways, centre) = (WAYS_OUT.map(|it| (-danger.facing).turned(it)), own.pose.centre());
         (1..=STRIDES).map(|strides| f32::from(strides) * MARGIN).find_map(|distance| {
             ways.into_iter().find(|&way| {
-                !own.is_in(dangers, way * distance)
+                !dangers.iter().any(|area| own.is_in(area, way * distance, MARGIN))
                     && self.arena.line_of_sight(centre, centre + way * (distance + own.radius))
             })
         })

@@ -119,7 +119,8 @@ impl<'s> Run<'s> {
         self.watched_stats = self.watched_stats.iter().filter_map(watched).collect();
         self.attempts.clear();
         self.traces.clear();
-        self.mark = self.journal.len();
+        self.latest_attempts.clear();
+        self.mark();
         self.reloads.push(self.journal.len());
         if self.keeping == Keeping::Sync {
             self.start_keeping();

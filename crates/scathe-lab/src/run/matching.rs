@@ -4,7 +4,7 @@ use super::Run;
 use crate::journal::{Datum, Fields};
 use crate::scenario::{Pattern, Want};
 
-fn datum<'f, 'a>(fields: &'f Fields<'a>, name: &str) -> &'f Datum<'a> {
+pub(super) fn datum<'f, 'a>(fields: &'f Fields<'a>, name: &str) -> &'f Datum<'a> {
     fields.iter().find(|(own, _)| *own == name).map_or(&Datum::Nothing, |(_, datum)| datum)
 }
 
@@ -17,7 +17,7 @@ pub(super) fn has(fields: &Fields<'_>, name: &str) -> bool {
 }
 
 impl Datum<'_> {
-    fn number(&self) -> Option<f32> {
+    pub(super) fn number(&self) -> Option<f32> {
         match *self {
             Self::Number(number) => Some(number),
             Self::Whole(number) => Some(number as f32),

@@ -2,6 +2,7 @@
 
 mod cast;
 mod commands;
+mod crowd;
 mod director;
 mod expect;
 mod fighters;
@@ -12,14 +13,17 @@ mod options;
 mod recording;
 mod resolving;
 mod script;
+mod search;
 mod spawning;
 mod staging;
 mod watching;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use scathe_arena::{Arena, WallId};
-use scathe_core::{ActorId, GrantId, HitTrace, InputId, StatId, Tick, Why, World};
+use scathe_core::{
+    AbilityId, ActorId, GrantId, HitTrace, InputId, ItemStack, ProcId, StatId, Tick, Why, World,
+};
 use scathe_data::{Code, Diagnostic, Diagnostics, Span};
 
 pub(crate) use cast::Cast;
@@ -27,6 +31,7 @@ pub use director::{Director, Narration};
 use fighters::Fighters;
 use keeping::{Keeping, Stage};
 pub use options::Options;
+use search::Searches;
 
 use crate::journal::{self, Entry};
 use crate::scenario::Gait;
@@ -57,21 +62,27 @@ pub struct Run<'s> {
     gaits: BTreeMap<ActorId, Option<Gait<'s>>>,
     fighters: Fighters,
     hands: BTreeMap<ActorId, Hand>,
+    /// The latest stack that a command gave to each actor.
+    received: BTreeMap<ActorId, ItemStack>,
     watched_stats: Vec<(ActorId, StatId)>,
     journal: Vec<Entry>,
     /// If not, it holds only the present tick's entries, and no refusals by content.
     keeps_journal: bool,
     watcher: Option<&'s mut (dyn Watcher + 'static)>,
-    /// Where in the journal the latest `Mark` stands.
-    mark: usize,
+    /// What expectations have found since the latest `Mark`.
+    searches: Searches,
     /// How many events the present world has given.
     events_taken: u64,
     attempts: Vec<Why>,
+    /// Where among those each actor's latest at each ability and each proc stands.
+    latest_attempts: BTreeMap<(ActorId, Option<AbilityId>, Option<ProcId>), usize>,
     /// For each victim, the hits of the latest tick in which it had any.
     traces: BTreeMap<ActorId, Vec<HitTrace>>,
     /// The step under way.
     step: &'s Span,
     faults: Vec<Diagnostic>,
+    /// Where in the file each step that has failed starts.
+    failed_steps: BTreeSet<usize>,
     /// The warning that content was cut short, until an expectation counts that.
     uncounted_cut: Option<Diagnostic>,
 }
@@ -113,16 +124,19 @@ impl<'s> Run<'s> {
             gaits: BTreeMap::new(),
             fighters: Fighters::default(),
             hands: BTreeMap::new(),
+            received: BTreeMap::new(),
             watched_stats: Vec::new(),
             journal: Vec::new(),
             keeps_journal: true,
             watcher: None,
-            mark: 0,
+            searches: Searches::since(0),
             events_taken: 0,
             attempts: Vec::new(),
+            latest_attempts: BTreeMap::new(),
             traces: BTreeMap::new(),
             step: span,
             faults: Vec::new(),
+            failed_steps: BTreeSet::new(),
             uncounted_cut: None,
         }
     }
@@ -176,7 +190,7 @@ impl<'s> Run<'s> {
 
     /// The actor that a name now stands for, or else the one that the log calls so.
     pub fn actor(&self, name: &str) -> Option<ActorId> {
-        let named = self.scenario.names.actors.iter().position(|own| own == name);
+        let named = self.scenario.names.actors.place(name);
         let named = named.and_then(|at| self.cast.actor(crate::scenario::Actor(at)));
         named.or_else(|| self.actors().find(|(_, label)| *label == name).map(|(actor, _)| actor))
     }

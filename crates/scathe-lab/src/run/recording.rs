@@ -1,6 +1,6 @@
 //! Taking what the world and the arena have to tell into the journal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use scathe_core::{Attempt, Cause, Event, EventKind, HitTrace, Verdict, Why, World};
 use scathe_data::{Code, Diagnostic};
@@ -29,7 +29,7 @@ impl Run<'_> {
         self.world.take_events(&mut events);
         self.arena.take_requests(&mut requests);
         let traces = self.world.take_traces();
-        let mut refused_hits: Vec<_> =
+        let mut refused_hits: VecDeque<_> =
             traces.iter().filter(|it| matches!(it.report.verdict, Verdict::Refused(_))).collect();
 
         let mut attempts = self.world.take_attempts().into_iter().peekable();
@@ -48,7 +48,9 @@ impl Run<'_> {
 
         for trace in traces {
             let latest = self.traces.entry(trace.report.target).or_default();
-            latest.retain(|earlier| earlier.tick == trace.tick);
+            if latest.last().is_some_and(|earlier| earlier.tick != trace.tick) {
+                latest.clear();
+            }
             latest.push(trace);
         }
     }
@@ -66,6 +68,7 @@ impl Run<'_> {
             &EventKind::Spawned { actor, archetype, .. } => {
                 self.cast.enter(actor, archetype, &self.world);
             }
+            &EventKind::Despawned { actor, .. } => self.cast.leave(actor),
             &EventKind::Dropped { actor, .. } => {
                 let drop = self.world.actor(actor).ok().and_then(|it| it.as_drop());
                 detail = drop.map_or(Detail::None, |drop| Detail::Stack(Box::new(drop.stack)));
@@ -88,7 +91,13 @@ impl Run<'_> {
         self.journal.push(Entry { tick, cause, what: What::Event(kind), detail });
     }
 
-    fn record_attempt(&mut self, why: Why, refused_hits: &mut Vec<&HitTrace>) {
+    fn record_attempt(&mut self, why: Why, refused_hits: &mut VecDeque<&HitTrace>) {
+        let key = match why.attempt {
+            Attempt::Ability(ability) => Some((why.actor, Some(ability), None)),
+            Attempt::Proc(proc) => Some((why.actor, None, Some(proc))),
+            _ => None,
+        };
+        self.latest_attempts.extend(key.map(|key| (key, self.attempts.len())));
         self.attempts.push(why);
         let Why { tick, actor, attempt, refusal: Some(reason), numbers, .. } = why else { return };
         let mut add = |what| {
@@ -96,8 +105,9 @@ impl Run<'_> {
         };
         if let Attempt::Hit(_) = attempt
             && let Some(at) = refused_hits.iter().position(|hit| hit.report.target == actor)
+            && let Some(hit) = refused_hits.remove(at)
         {
-            add(What::Event(EventKind::Hit(refused_hits.remove(at).report.clone())));
+            add(What::Event(EventKind::Hit(hit.report.clone())));
         }
         add(What::Refused(Refused { actor: Some(actor), attempt, reason, numbers, step: None }));
     }

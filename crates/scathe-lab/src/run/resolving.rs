@@ -3,7 +3,6 @@
 use scathe_core::*;
 
 use super::{Run, Stop};
-use crate::journal::What;
 use crate::scenario::{Actor, CommandDef, HitDef, ItemUseDef, StackDef};
 
 /// `builder`, with `set` applied if there is a value.
@@ -23,10 +22,7 @@ impl Run<'_> {
         match def {
             StackDef::Written(stack) => Ok(stack.clone()),
             StackDef::Received => {
-                let latest = self.journal.iter().rev().find_map(|entry| match &entry.what {
-                    What::Received(by, stack) if *by == actor => Some(stack.clone()),
-                    _ => None,
-                });
+                let latest = self.received.get(&actor).cloned();
                 latest.ok_or_else(|| self.cannot("it has received no stack"))
             }
             &StackDef::Worn(slot) => {

@@ -20,7 +20,7 @@ impl<'s> Run<'s> {
                 Ok(()) => self.check_room()?,
                 Err(Stop::End) => return Err(Stop::End),
                 Err(Stop::Fault(fault)) => {
-                    if !self.faults.iter().any(|it| it.span().bytes() == fault.span().bytes()) {
+                    if self.failed_steps.insert(fault.span().bytes().start) {
                         self.faults.push(fault);
                     }
                     self.check_room()?;
@@ -38,7 +38,7 @@ impl<'s> Run<'s> {
             Flow::SaveAndLoad => self.save_and_load(),
             Flow::Reload(reload) => self.reload(reload),
             Flow::Mark => {
-                self.mark = self.journal.len();
+                self.mark();
                 Ok(())
             }
             Flow::Name(name) => self.name_newest(name),

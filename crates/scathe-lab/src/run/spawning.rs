@@ -63,7 +63,8 @@ impl<'s> Run<'s> {
 
     /// Gives a new actor its tags and any bonus. A resource that was full stays full.
     fn dress(&mut self, actor: ActorId, def: &ActorDef) -> Result<(), Refusal> {
-        let Ok(before) = self.world.actor(actor) else { return Ok(()) };
+        let has_any = !def.tags.is_empty() || def.bonus.is_some();
+        let Some(before) = self.world.actor(actor).ok().filter(|_| has_any) else { return Ok(()) };
         let stats = self.rules().declared::<StatDef>().map(|(stat, _)| stat);
         let full: Vec<_> = stats
             .filter(|&stat| before.maximum(stat).is_ok_and(|most| before.stat(stat) == Ok(most)))
@@ -101,7 +102,7 @@ impl<'s> Run<'s> {
             Err(reason) => return Ok(Err(reason)),
         };
         // A record leaves out what the game has added, and so what a study has.
-        let def = self.scenario.def.actors.iter().find(|def| def.name == name);
+        let def = self.scenario.def.opening(name);
         if let Some((stat, value)) = def.and_then(|def| def.bonus) {
             let added = self.world.add_modifier(new, stat, ModOp::Flat, value, &self.arena);
             added.map_err(|error| self.cannot(error))?;
@@ -121,10 +122,8 @@ impl<'s> Run<'s> {
                     .is_none_or(|it| actor.as_drop().is_some_and(|own| own.stack.item() == it))
                 && def.projectile.is_none_or(|is| actor.projectile_velocity().is_some() == is)
         };
-        let ranked =
-            |actor: ActorRef<'_>| Some((self.cast.rank_if_unnamed(actor.id())?, actor.id()));
-        let newest = self.world.actors().filter(fits).filter_map(ranked).max();
-        let (_, actor) = newest.ok_or_else(|| self.cannot("no unnamed actor fits"))?;
+        let newest = self.cast.unnamed().filter_map(|it| self.world.actor(it).ok()).find(fits);
+        let actor = newest.ok_or_else(|| self.cannot("no unnamed actor fits"))?.id();
         self.cast.name(actor, def.name, &self.scenario.names.actors[def.name.0]);
         Ok(())
     }
@@ -159,8 +158,10 @@ impl<'s> Run<'s> {
 
     /// As [`Run::point`], but an opening actor that is still to come is where it will start.
     fn point_or_start(&self, place: Place) -> Result<Vec3, Stop> {
-        let is_meant = |def: &&ActorDef| matches!(place, Place::Of(name) if name == def.name && self.cast.actor(name).is_none());
-        let to_come = self.scenario.def.actors.iter().find(is_meant);
+        let to_come = match place {
+            Place::Of(name) if self.cast.actor(name).is_none() => self.scenario.def.opening(name),
+            _ => None,
+        };
         to_come.map_or_else(|| self.point(place), |def| Ok(def.at))
     }
 }

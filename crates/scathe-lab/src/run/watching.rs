@@ -32,14 +32,12 @@ impl<'s> Run<'s> {
         self.tell(|watcher, run| watcher.pass_tick(run));
         if !self.keeps_journal {
             self.journal.clear();
-            self.mark = 0;
         }
     }
 
     /// The name in the scenario that now stands for `actor`.
     pub(crate) fn name_of(&self, actor: ActorId) -> Option<&'s str> {
-        let at = self.cast.subjects().iter().position(|&named| named == actor)?;
-        Some(&self.scenario.names.actors[at])
+        Some(&self.scenario.names.actors[self.cast.name_of(actor)?.0])
     }
 
     /// The scenario's own measures, with their values now.

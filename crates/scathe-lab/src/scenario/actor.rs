@@ -1,5 +1,7 @@
 //! The actors of a scenario.
 
+use std::collections::BTreeSet;
+
 use scathe_core::{ArchetypeId, FactionId, Formula, ItemId, StatId, TagId, Vec3, ZoneId};
 use scathe_data::{Code, Decoder, Diagnostic, Map, Node, Schema, Span};
 
@@ -70,18 +72,19 @@ impl ActorDef {
 
 /// Checks that the opening actors have names of their own, and come after their owners.
 pub(super) fn check_cast(actors: &[ActorDef], cx: &mut Decoder<'_>) {
-    for (at, actor) in actors.iter().enumerate() {
+    let mut earlier = BTreeSet::new();
+    for actor in actors {
         let Some(span) = &actor.span else { continue };
-        let is_earlier = |name: Actor| actors[..at].iter().any(|other| other.name == name);
         let name = cx.shared::<Names>().actors[actor.name.0].clone();
-        if is_earlier(actor.name) {
+        if earlier.contains(&actor.name) {
             let message = format!("two actors are called `{name}`");
             cx.report(Diagnostic::error(Code::Duplicate, span, message).help("rename one"));
         }
-        if actor.owner.is_some_and(|owner| !is_earlier(owner)) {
+        if actor.owner.is_some_and(|owner| !earlier.contains(&owner)) {
             let message = format!("`{name}` is spawned before its owner");
             cx.report(Diagnostic::error(Code::Invalid, span, message).help("list the owner first"));
         }
+        earlier.insert(actor.name);
     }
 }
 

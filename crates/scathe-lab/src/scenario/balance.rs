@@ -3,7 +3,8 @@
 use scathe_data::{Code, Decoder, Map, Node, Schema};
 
 use super::amount::Range;
-use crate::batch::{Family, Threshold, Unit, resolve};
+use crate::batch::{Family, Glossary, Threshold};
+use crate::hints::Hints;
 
 /// Bounds on the means of measures, which `scathe test` checks over many seeds.
 #[derive(Debug, Schema)]
@@ -31,18 +32,20 @@ impl BalanceDef {
             let help = "add a threshold such as `\"knight.win\": (min: 0.45, max: 0.55)`";
             cx.invalid(node, "this expects nothing", help);
         }
+        let glossary = Glossary::new(cast, families);
         for (at, &(ref name, Range { min, max })) in self.expect.iter().enumerate() {
             let key = node.at("expect").item(at);
-            let measure = match resolve(name, cast, families) {
-                Ok(measure) => measure,
-                Err(help) => {
-                    let message = format!("no measure is called `{name}`");
-                    cx.fail::<()>(Code::UnknownName, key, message, help);
-                    continue;
-                }
+            let Some((measure, family)) = glossary.find(name) else {
+                let help = glossary.hint(name, cx.shared::<Hints>().spend());
+                cx.fail::<()>(
+                    Code::UnknownName,
+                    key,
+                    format!("no measure is called `{name}`"),
+                    help,
+                );
+                continue;
             };
-            let family = families.iter().find(|family| family.name == measure.what);
-            let is_share = Unit::is_percentage(family.map_or(Unit::Number, |family| family.unit));
+            let is_share = family.unit.is_percentage();
             if is_share && [min, max].iter().flatten().any(|it| !(0.0..=1.0).contains(it)) {
                 let message = format!("`{name}` is from 0 to 1");
                 cx.fail::<()>(Code::OutOfRange, key, message, "write 45% as 0.45");

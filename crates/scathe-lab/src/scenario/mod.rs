@@ -73,6 +73,11 @@ pub(crate) struct ScenarioDef {
 }
 
 impl ScenarioDef {
+    /// The opening actor with a name. Theirs are the first names, and no two share one.
+    pub(crate) fn opening(&self, name: Actor) -> Option<&ActorDef> {
+        self.actors.get(name.0)
+    }
+
     fn around(
         node: &Node,
         cx: &mut Decoder<'_>,
@@ -87,7 +92,7 @@ impl ScenarioDef {
         step::excess(&self.script).into_iter().for_each(|fault| cx.report(fault));
         check_own_measures(&self.measures, node.at("measures"), &families([]), cx);
         if let Some(balance) = &mut self.balance {
-            let cast = cx.shared::<Names>().actors.clone();
+            let cast = cx.shared::<Names>().actors.to_vec();
             let families = families(self.measures.iter().map(|(name, _)| name.as_str()));
             balance.link(node.at("balance"), &cast, &families, cx);
         }

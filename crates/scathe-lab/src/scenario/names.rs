@@ -1,27 +1,59 @@
 //! The names that a scenario gives to actors, walls and grants.
 
+use std::collections::BTreeMap;
+
 use scathe_core::Vec3;
-use scathe_data::{Code, Decoder, Node, Schema, Shape, Value, closest, hint};
+use scathe_data::{Code, Decoder, Node, Schema, Shape, Value, closest};
 
 use super::MAX_NAMES;
+use crate::hints::Hints;
 
 /// Every name in a scenario. They are gathered before it is decoded, so that a step may use one
 /// that is given further down, and a broken actor does not spoil the steps that name it.
 #[derive(Debug, Default)]
 pub(crate) struct Names {
-    pub actors: Vec<String>,
-    pub walls: Vec<String>,
-    pub labels: Vec<String>,
+    pub actors: NameList,
+    pub walls: NameList,
+    pub labels: NameList,
+}
+
+/// The names of one kind, each once, in the order in which they are first written.
+#[derive(Debug, Default)]
+pub(crate) struct NameList {
+    names: Vec<String>,
+    places: BTreeMap<String, usize>,
+}
+
+impl NameList {
+    pub(crate) fn place(&self, name: &str) -> Option<usize> {
+        self.places.get(name).copied()
+    }
+
+    fn add(&mut self, node: Option<&Node>) {
+        let is_new = |name: &&str| self.len() <= MAX_NAMES && self.place(name).is_none();
+        if let Some(name) = node.and_then(Node::as_str).filter(is_new) {
+            self.places.insert(name.to_owned(), self.names.len());
+            self.names.push(name.to_owned());
+        }
+    }
+}
+
+impl std::ops::Deref for NameList {
+    type Target = [String];
+
+    fn deref(&self) -> &[String] {
+        &self.names
+    }
 }
 
 impl Names {
     pub(crate) fn declared_in(scenario: &Node) -> Self {
         let mut names = Self::default();
         for actor in items(scenario, "actors", 2) {
-            add(&mut names.actors, written(actor, "name", 0));
+            names.actors.add(written(actor, "name", 0));
         }
         for wall in items(scenario, "walls", 3) {
-            add(&mut names.walls, written(wall, "name", 2));
+            names.walls.add(written(wall, "name", 2));
         }
         names.add_steps(items(scenario, "script", 0));
         names
@@ -30,10 +62,10 @@ impl Names {
     fn add_steps(&mut self, steps: &[Node]) {
         for step in steps {
             match step.name().map_or("", |name| &name.text) {
-                "Spawn" | "Name" => add(&mut self.actors, written(step, "name", 0)),
-                "AddWall" => add(&mut self.walls, written(step, "name", 2)),
-                "AddModifier" => add(&mut self.labels, written(step, "label", 4)),
-                "GrantAbility" => add(&mut self.labels, written(step, "label", 3)),
+                "Spawn" | "Name" => self.actors.add(written(step, "name", 0)),
+                "AddWall" => self.walls.add(written(step, "name", 2)),
+                "AddModifier" => self.labels.add(written(step, "label", 4)),
+                "GrantAbility" => self.labels.add(written(step, "label", 3)),
                 "Repeat" => self.add_steps(items(step, "steps", 1)),
                 "ExpectRefused" => {
                     self.add_steps(written(step, "command", 0).map_or(&[], std::slice::from_ref));
@@ -51,12 +83,6 @@ impl Names {
     pub(crate) fn subjects(&self) -> Vec<&str> {
         self.actors.iter().map(String::as_str).collect()
     }
-}
-
-fn add(names: &mut Vec<String>, node: Option<&Node>) {
-    let is_new = |name: &&str| names.len() <= MAX_NAMES && !names.iter().any(|own| own == name);
-    let name = node.and_then(Node::as_str).filter(is_new);
-    names.extend(name.map(str::to_owned));
 }
 
 /// The value of a field, however it is written: by name, misspelt, or at its `position`.
@@ -86,7 +112,7 @@ fn items<'n>(record: &'n Node, field: &str, position: usize) -> &'n [Node] {
 macro_rules! named {
     ($($(#[$doc:meta])* $type:ident: $list:ident, $noun:literal, $shape:literal;)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) struct $type(pub usize);
 
         impl Schema for $type {
@@ -96,11 +122,11 @@ macro_rules! named {
 
             fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
                 let Some(name) = node.as_str() else { return cx.wrong_type(node, &Self::shape()) };
-                let known = &cx.shared::<Names>().$list;
-                if let Some(at) = known.iter().position(|own| own == name) {
+                if let Some(at) = cx.shared::<Names>().$list.place(name) {
                     return Some(Self(at));
                 }
-                let help = hint(name, known.iter().map(String::as_str));
+                let hints = cx.shared::<Hints>().spend();
+                let help = hints.word(name, cx.shared::<Names>().$list.iter());
                 cx.fail(Code::UnknownName, node, format!("no {} is called `{name}`", $noun), help)
             }
         }

@@ -4,6 +4,7 @@ use scathe_core::{AbilityDef, EffectDef, ExplosionDef, ItemDef, ProcDef, StatDef
 use scathe_data::{Code, Decoder, Diagnostic, Field, Map, Node, Schema, Shape, Value, hint};
 
 use super::{Actor, Amount};
+use crate::hints::Hints;
 use crate::journal::{Holds, KINDS, Kind, Registry};
 
 /// What is asked of a happening.
@@ -135,7 +136,8 @@ macro_rules! key_among {
         found.map(str::to_owned).or_else(|| {
             let known = std::iter::empty()$(.chain(keys.declared::<$record>().map(|it| it.1)))*;
             let message = format!("no {} is called `{written}`", $nouns);
-            $cx.fail(Code::UnknownKey, $node, message, hint(&written, known))
+            let help = $cx.shared::<Hints>().spend().word(&written, known);
+            $cx.fail(Code::UnknownKey, $node, message, help)
         })
     }};
 }

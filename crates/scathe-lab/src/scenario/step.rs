@@ -106,7 +106,8 @@ impl Length {
             StepKind::Flow(Flow::Repeat { count, steps }) => {
                 let once = steps.iter().map(Self::of).fold(Self::default(), Self::plus);
                 let times = |each: u64| each.saturating_mul((*count).into());
-                Self { steps: times(once.steps.max(1)), ticks: times(once.ticks) }
+                // One that repeats nothing still takes a step to pass over.
+                Self { steps: times(once.steps.max(1)).max(1), ticks: times(once.ticks) }
             }
             _ => Self { steps: 1, ticks: 0 },
         }

@@ -1,5 +1,7 @@
 //! The chronicle: events gathered into passages, with like sentences joined.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use scathe_aftermath::{EventKind, Minute, PersonId, PlaceId};
 use serde::Serialize;
 
@@ -51,32 +53,36 @@ pub(super) enum Order {
 struct Draft {
     minute: Minute,
     place: Option<PlaceId>,
+    /// As they came. A subject may be there twice.
     sentences: Vec<Sentence>,
+    /// The places of those that may still take more subjects, by order and text.
+    open: BTreeMap<Order, BTreeMap<String, usize>>,
 }
 
 impl Draft {
     fn add(&mut self, new: Sentence) {
-        // Joining one from before a whole sentence, such as a blow, would tell it too early.
-        let peers = self.sentences.iter_mut().rev().filter(|old| old.order == new.order);
-        let is_barrier = |old: &Sentence| old.order == Order::Happening && old.subjects.is_empty();
-        let mut open = peers.take_while(|old| !is_barrier(old));
-        match open.find(|old| !old.subjects.is_empty() && old.text == new.text) {
-            Some(old) => {
-                old.subjects.retain(|who| !new.subjects.contains(who));
-                old.subjects.extend(new.subjects);
-            }
-            None => {
-                let at = self.sentences.partition_point(|old| old.order <= new.order);
-                self.sentences.insert(at, new);
-            }
+        let open = self.open.entry(new.order).or_default();
+        if let Some(&at) = open.get(&new.text) {
+            return self.sentences[at].subjects.extend(new.subjects);
         }
+        if !new.subjects.is_empty() {
+            open.insert(new.text.clone(), self.sentences.len());
+        } else if new.order == Order::Happening {
+            // Joining one from before a whole sentence, such as a blow, would tell it too early.
+            open.clear();
+        }
+        self.sentences.push(new);
     }
 
-    fn text(&self, words: Words<'_>, is_elsewhere: bool) -> String {
+    fn text(mut self, words: Words<'_>, is_elsewhere: bool) -> String {
         let sentence = |sentence: &Sentence| {
-            let names: Vec<_> = sentence.subjects.iter().map(|&who| words.person(who)).collect();
+            let mut seen = BTreeSet::new();
+            let latest = sentence.subjects.iter().rev().filter(|&&who| seen.insert(who));
+            let mut names: Vec<_> = latest.map(|&who| words.person(who)).collect();
+            names.reverse();
             format!("{} {}", listed(&names), sentence.text).trim_start().to_owned()
         };
+        self.sentences.sort_by_key(|sentence| sentence.order);
         let mut sentences: Vec<_> = self.sentences.iter().map(sentence).collect();
         if let Some(place) = self.place.filter(|_| is_elsewhere).map(|place| words.place(place))
             && let Some(first) = sentences.first_mut().filter(|first| !first.contains(place))
@@ -92,6 +98,8 @@ impl VillageRun {
     pub fn chronicle(&self, detail: Detail) -> Vec<Passage> {
         let words = Words(self.aftermath());
         let (mut narrator, mut drafts) = (Narrator::new(words), Vec::<Draft>::new());
+        // By place, the drafts of the last minute that an event may still join.
+        let mut joinable = BTreeMap::new();
         for entry in &self.entries {
             let (minute, place, sentence) = match entry {
                 Entry::Event(event) => {
@@ -104,26 +112,30 @@ impl VillageRun {
             let Some(sentence) = sentence.filter(|it| it.is_story || detail == Detail::All) else {
                 continue;
             };
-            let mut this_minute =
-                drafts.iter_mut().rev().take_while(|draft| draft.minute == minute);
-            let open = match entry {
-                Entry::Event(_) => this_minute
-                    .take_while(|it| it.place.is_some() || place.is_none())
-                    .find(|it| it.place == place),
-                Entry::Note(..) => this_minute.next().filter(|draft| draft.place.is_none()),
-            };
-            match open {
-                Some(draft) => draft.add(sentence),
-                None => drafts.push(Draft { minute, place, sentences: vec![sentence] }),
+            if drafts.last().is_some_and(|last| last.minute != minute) {
+                joinable.clear();
             }
+            let is_event = matches!(entry, Entry::Event(_));
+            let open =
+                joinable.get(&place).copied().filter(|&at| is_event || at + 1 == drafts.len());
+            let at = open.unwrap_or_else(|| {
+                // What follows a passage with no place is not told before it.
+                if place.is_none() {
+                    joinable.clear();
+                }
+                joinable.insert(place, drafts.len());
+                drafts.push(Draft { minute, place, sentences: Vec::new(), open: BTreeMap::new() });
+                drafts.len() - 1
+            });
+            drafts[at].add(sentence);
         }
         let mut scene = None;
-        let passage = |draft: &Draft| {
+        let passage = |draft: Draft| {
             let now = (draft.minute.day(), draft.place);
             let is_elsewhere = scene.replace(now) != Some(now);
             let place = draft.place.map(|place| words.place(place).to_owned());
             Passage { minute: draft.minute, place, text: draft.text(words, is_elsewhere) }
         };
-        drafts.iter().map(passage).collect()
+        drafts.into_iter().map(passage).collect()
     }
 }

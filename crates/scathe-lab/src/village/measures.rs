@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use scathe_aftermath::{EventKind, Totals};
 
-use super::{VillageOptions, VillageScenario};
+use super::{VillageOptions, VillageRun, VillageScenario};
 use crate::Trial;
 use crate::batch::{About, Family, Kind, Measure, Sample, Scope, Unit};
 use crate::watch::Timeline;
@@ -44,9 +44,18 @@ impl Kind for VillageScenario {
     }
 
     fn sample(&self, seed: u64) -> Sample {
-        let (run, mut sample) =
-            (self.run_with(VillageOptions::new().seed(seed)), Sample::default());
-        let aftermath = run.aftermath();
+        self.measure(&self.run_with(VillageOptions::new().seed(seed)))
+    }
+
+    fn timeline(&self, _: u64) -> Option<Timeline> {
+        None
+    }
+}
+
+impl VillageScenario {
+    /// What a finished run of it gives.
+    pub(crate) fn measure(&self, run: &VillageRun) -> Sample {
+        let (aftermath, mut sample) = (run.aftermath(), Sample::default());
         sample.add("", "failed", "", !run.passed());
         for (name, count) in run.totals().iter() {
             sample.add("", name, "", count as f64);
@@ -81,9 +90,5 @@ impl Kind for VillageScenario {
             }
         }
         sample
-    }
-
-    fn timeline(&self, _: u64) -> Option<Timeline> {
-        None
     }
 }

@@ -29,6 +29,7 @@ mod narration;
 mod reasons;
 mod run;
 mod script;
+mod twins;
 mod words;
 
 use scathe_core::Rules;

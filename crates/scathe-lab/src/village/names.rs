@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use scathe_aftermath::{VillageDef, VillageId};
-use scathe_data::{Code, Decoder, Node, Schema, Shape, hint};
+use scathe_data::{Code, Decoder, Node, Schema, Shape};
+
+use crate::hints::Hints;
 
 /// The names of the village being read. There are none if it is broken, and then any name passes.
 #[derive(Default)]
@@ -32,9 +34,12 @@ impl Cast {
     }
 
     pub(super) fn require(kind: Kind, name: &str, node: &Node, cx: &mut Decoder<'_>) -> Option<()> {
-        let known = cx.shared::<Self>().0.as_ref().map(|names| &names[kind as usize]);
-        let Some(known) = known.filter(|known| !known.contains(name)) else { return Some(()) };
-        let help = hint(name, known.iter().map(String::as_str));
+        if cx.shared::<Self>().0.as_ref().is_none_or(|names| names[kind as usize].contains(name)) {
+            return Some(());
+        }
+        let hints = cx.shared::<Hints>().spend();
+        let known = cx.shared::<Self>().0.iter().flat_map(|names| &names[kind as usize]);
+        let help = hints.word(name, known);
         let noun = ["person", "place"][kind as usize];
         cx.fail(Code::UnknownName, node, format!("no {noun} is called `{name}`"), help)
     }

@@ -8,14 +8,16 @@ use scathe_data::{Code, Diagnostic, Diagnostics, Span};
 use super::VillageScenario;
 use super::names::{Person, Village};
 use super::script::{Claim, Step, StepKind};
+use super::twins::Twins;
 
 /// How to play a village scenario.
 #[derive(Clone, Debug, Default)]
 pub struct VillageOptions {
-    seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
     until: Option<Minute>,
     dials: Vec<(Dial, f32)>,
     hashes: bool,
+    sync: bool,
 }
 
 impl VillageOptions {
@@ -42,6 +44,12 @@ impl VillageOptions {
         Self { hashes, ..self }
     }
 
+    /// Failing unless every command and every hour come out the same after a rewind and after a save.
+    #[must_use]
+    pub fn sync(self) -> Self {
+        Self { sync: true, ..self }
+    }
+
     /// Starts with one of the world's dials here. A value out of its range fails the run.
     #[must_use]
     pub fn dial(mut self, dial: Dial, value: f32) -> Self {
@@ -66,6 +74,10 @@ pub struct VillageRun {
     until: Minute,
     /// The hash on each hour that has struck, if those are kept.
     hashes: Option<Vec<u64>>,
+    /// Whether sync is checked, which it is only until it fails: all that follows would differ too.
+    sync: bool,
+    /// The step under way.
+    step: Span,
 }
 
 /// The script has reached the minute at which it was to stop.
@@ -82,6 +94,8 @@ impl VillageRun {
             faults: Vec::new(),
             until,
             hashes: options.hashes.then(Vec::new),
+            sync: options.sync,
+            step: scenario.span.clone(),
         };
         let dials = def.dials.iter().chain(options.dials);
         let founded = (dials.map(|(dial, value)| Command::SetDial { of: None, dial, value }))
@@ -150,10 +164,18 @@ impl VillageRun {
     }
 
     fn send(&mut self, command: Command) -> Result<(), Refusal> {
-        let (outcome, mut events) = (self.aftermath.run(command), Vec::new());
+        let twins = self.sync.then(|| (Twins::of(&self.aftermath), command.clone()));
+        let (outcome, mut events) = (self.aftermath.run(command).map(drop), Vec::new());
         self.aftermath.take_events(&mut events);
+        if let Some((twins, command)) = twins
+            && let Err(how) =
+                twins.and_then(|it| it.follow(&command, (&self.aftermath, outcome, &events)))
+        {
+            self.sync = false;
+            self.fail(&self.step.clone(), how);
+        }
         self.entries.extend(events.into_iter().map(Entry::Event));
-        outcome.map(drop)
+        outcome
     }
 
     fn wait(&mut self, minutes: u32) -> Result<(), Stopped> {
@@ -161,7 +183,8 @@ impl VillageRun {
         let mut rest = minutes.min(left);
         while rest > 0 {
             let to_the_hour = 60 - self.aftermath.now().0 % 60;
-            let stride = if self.hashes.is_some() { rest.min(to_the_hour) } else { rest };
+            let stride =
+                if self.sync || self.hashes.is_some() { rest.min(to_the_hour) } else { rest };
             self.send(Command::Advance(stride)).map_err(|_| Stopped)?;
             if let Some(hashes) = self.hashes.as_mut().filter(|_| stride == to_the_hour) {
                 hashes.push(self.aftermath.hash());
@@ -172,6 +195,7 @@ impl VillageRun {
     }
 
     fn step(&mut self, Step { kind, span }: &Step) -> Result<(), Stopped> {
+        self.step = span.clone();
         match kind {
             StepKind::Wait(time) => self.wait(time.0)?,
             StepKind::WaitUntil { condition, within } => {

@@ -1,11 +1,8 @@
 //! The measures of a fight.
 
-use scathe_core::{Cause, Rules};
-
 use super::Timeline;
 use super::meter::{Meter, Score};
 use crate::batch::{About, Family, Kind, Measure, Sample, Scope, Unit};
-use crate::journal::cause_key;
 use crate::{Options, Run, Scenario, Trial};
 
 /// Those that every fight has, and then a scenario's `own`.
@@ -47,10 +44,12 @@ pub(crate) fn sample_of(scenario: &Scenario, options: Options) -> Sample {
 }
 
 /// What a finished run gives.
-pub(super) fn sample(Meter { roster, scores, .. }: &Meter, run: &Run<'_>) -> Sample {
+pub(super) fn sample(Meter { roster, sides, scores, .. }: &Meter, run: &Run<'_>) -> Sample {
     let (mut sample, world) = (Sample::default(), run.world());
     let rate = f64::from(world.rules().tick_rate());
-    let (seconds, wins) = (world.tick().0 as f64 / rate, roster.wins(world));
+    let stands: Vec<_> =
+        roster.members.iter().map(|it| it.living(world).next().is_some()).collect();
+    let (seconds, wins) = (world.tick().0 as f64 / rate, sides.wins(&stands));
     sample.add("", "seconds", "", seconds);
     sample.add("", "failed", "", !run.passed());
     if wins.iter().any(Option::is_some) {
@@ -62,7 +61,7 @@ pub(super) fn sample(Meter { roster, scores, .. }: &Meter, run: &Run<'_>) -> Sam
 
     for ((member, score), win) in roster.members.iter().zip(scores).zip(wins) {
         let per_second = |total: f64| (seconds > 0.0).then(|| total / seconds);
-        let outputs = || score.sources.iter().map(|(_, output)| output);
+        let outputs = || score.sources.values();
         let health = member.health(world).filter(|&(_, most)| most > 0.0);
         let own = [
             ("win", win.map(f64::from)),
@@ -84,8 +83,7 @@ pub(super) fn sample(Meter { roster, scores, .. }: &Meter, run: &Run<'_>) -> Sam
 fn add_parts(score: &Score, run: &Run<'_>, mut add: impl FnMut(&str, &str, f64)) {
     let rules = run.world().rules();
     let of_life = |ticks: u64| ticks as f64 / score.lived as f64;
-    for &(cause, ref output) in &score.sources {
-        let source = source(cause, rules);
+    for (source, output) in &score.sources {
         if output.hits > 0 {
             add("damage", source, output.damage);
             add("hits", source, output.hits.into());
@@ -109,10 +107,6 @@ fn add_parts(score: &Score, run: &Run<'_>, mut add: impl FnMut(&str, &str, f64))
     }
 }
 
-fn source(cause: Cause, rules: &Rules) -> &str {
-    cause_key(cause, rules).unwrap_or(if cause == Cause::Command { "script" } else { "other" })
-}
-
 impl From<Scenario> for Trial {
     fn from(scenario: Scenario) -> Self {
         Self::new(scenario)
@@ -126,7 +120,7 @@ impl Kind for Scenario {
         let first = names.actors.iter().take(1);
         let own = first.flat_map(|actor| ["win", "dps"].map(|what| Measure::new(actor, what, "")));
         let focus = own.chain([Measure::new("", "seconds", "")]).collect();
-        let about = About::new(rules, span, def.seed, names.actors.clone(), families);
+        let about = About::new(rules, span, def.seed, names.actors.to_vec(), families);
         about.judged_by(def.balance.as_ref(), focus)
     }
 

@@ -3,20 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use scathe_core::{
-    AbilityId, Activation, ActorRef, Cause, EffectId, EffectStatus, EventKind, Healed, HitReport,
-    ProcId, Refusal, Tick, Verdict,
+    AbilityId, Activation, ActorId, ActorRef, Cause, EffectId, EffectStatus, EventKind, Healed,
+    HitReport, ProcId, Refusal, Tick, Verdict,
 };
 
 use super::roster::Roster;
+use super::sides::Sides;
 use super::{Watcher, measures};
 use crate::Run;
 use crate::batch::Sample;
-use crate::journal::{Entry, What};
+use crate::journal::{Entry, What, cause_key};
 
 /// Turns a run into a [`Sample`].
 #[derive(Debug, Default)]
 pub(super) struct Meter {
     pub roster: Roster,
+    pub sides: Sides,
     /// In the roster's order.
     pub scores: Vec<Score>,
     /// Empty until the run is over.
@@ -26,8 +28,8 @@ pub(super) struct Meter {
 /// One member's counts.
 #[derive(Debug, Default)]
 pub(super) struct Score {
-    /// By what led to them. There are few, so a search beats a map.
-    pub sources: Vec<(Cause, Output)>,
+    /// By the key of what led to them.
+    pub sources: BTreeMap<String, Output>,
     pub taken: f64,
     pub first_death: Option<Tick>,
     /// The ticks that its bodies have lived, added up.
@@ -56,12 +58,10 @@ pub(super) struct Usage {
 }
 
 impl Score {
-    fn output(&mut self, cause: Cause) -> &mut Output {
-        let at = self.sources.iter().position(|(own, _)| *own == cause).unwrap_or_else(|| {
-            self.sources.push((cause, Output::default()));
-            self.sources.len() - 1
-        });
-        &mut self.sources[at].1
+    fn output(&mut self, cause: Cause, run: &Run<'_>) -> &mut Output {
+        let unnamed = if cause == Cause::Command { "script" } else { "other" };
+        let source = cause_key(cause, run.world().rules()).unwrap_or(unnamed);
+        self.sources.entry(source.to_owned()).or_default()
     }
 
     fn pass_tick(&mut self, body: ActorRef<'_>, run: &Run<'_>) {
@@ -70,11 +70,13 @@ impl Score {
         for effect in working.map(|instance| instance.effect).collect::<BTreeSet<_>>() {
             *self.effects.entry(effect).or_default() += 1;
         }
-        for (at, ability) in body.abilities().enumerate() {
+        // An ability that is granted twice starves once.
+        let mut starved = BTreeSet::new();
+        for ability in body.abilities() {
             let is_starved = run.world().rules()[ability].payments().next().is_some()
                 && run.world().can_activate(&Activation::new(body.id(), ability), run.arena())
                     == Err(Refusal::CannotAfford)
-                && !body.abilities().take(at).any(|earlier| earlier == ability);
+                && starved.insert(ability);
             self.abilities.entry(ability).or_default().starved += u64::from(is_starved);
         }
     }
@@ -85,7 +87,7 @@ impl Meter {
         let (roster, scores) = (&self.roster, &mut self.scores);
         match *event {
             EventKind::Hit(ref hit) if hit.verdict == Verdict::Landed => {
-                self.count_hit(hit, *cause)
+                self.count_hit(hit, *cause, run)
             }
             EventKind::Healed(ref heal) => self.count_heal(heal, *cause, run),
             EventKind::Died { actor, .. } => {
@@ -107,13 +109,13 @@ impl Meter {
         }
     }
 
-    fn count_hit(&mut self, hit: &HitReport, cause: Cause) {
+    fn count_hit(&mut self, hit: &HitReport, cause: Cause, run: &Run<'_>) {
         if let Some(victim) = self.roster.embodied_by(hit.target) {
             self.scores[victim].taken += f64::from(hit.taken());
         }
         let attacker = hit.by.and_then(|by| self.roster.answering_for(by));
         if let Some(at) = attacker.filter(|&at| Some(at) != self.roster.answering_for(hit.target)) {
-            let output = self.scores[at].output(cause);
+            let output = self.scores[at].output(cause, run);
             output.damage += f64::from(hit.taken());
             output.hits += 1;
             output.crits += u32::from(hit.critical);
@@ -124,7 +126,7 @@ impl Meter {
         let health = run.world().actor(heal.target).ok().and_then(|it| it.health_stat());
         let healer = self.roster.answering_for(heal.by.unwrap_or(heal.target));
         if let Some(at) = healer.filter(|_| health == Some(heal.resource) && !heal.cancelled) {
-            let output = self.scores[at].output(cause);
+            let output = self.scores[at].output(cause, run);
             output.healing += f64::from(heal.amount);
             output.overhealing += f64::from(heal.overheal);
         }
@@ -133,13 +135,17 @@ impl Meter {
 
 impl Watcher for Meter {
     fn hear(&mut self, run: &Run<'_>, entries: &[Entry]) {
-        self.roster.hear(run, entries);
+        self.roster.hear(run, entries, |member, body| self.sides.enlist(run, member, body));
         self.scores.resize_with(self.roster.members.len(), Score::default);
         for entry in entries {
             if let What::Event(event) = &entry.what {
                 self.count(event, entry, run);
             }
         }
+    }
+
+    fn reconsider(&mut self, run: &Run<'_>, actor: ActorId) {
+        self.sides.reconsider(run, actor);
     }
 
     fn pass_tick(&mut self, run: &Run<'_>) {

@@ -3,11 +3,14 @@
 mod measures;
 mod meter;
 mod roster;
+mod sides;
 mod timeline;
 
 pub(crate) use measures::{families, sample_of};
 
 pub(crate) use timeline::{Lane, Timeline};
+
+use scathe_core::ActorId;
 
 use crate::Run;
 use crate::journal::Entry;
@@ -16,6 +19,9 @@ use crate::journal::Entry;
 pub(crate) trait Watcher: Send + Sync {
     /// These have just happened.
     fn hear(&mut self, run: &Run<'_>, entries: &[Entry]);
+
+    /// The script has set the faction, the player or the owner of `actor`.
+    fn reconsider(&mut self, _run: &Run<'_>, _actor: ActorId) {}
 
     /// A tick is about to pass with the world as it is.
     fn pass_tick(&mut self, run: &Run<'_>);

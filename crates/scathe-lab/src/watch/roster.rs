@@ -1,8 +1,8 @@
-//! Who takes part in a fight, who answers for whom, and who has won.
+//! Who takes part in a fight, and who answers for whom.
 
 use std::collections::BTreeMap;
 
-use scathe_core::{ActorId, ActorRef, EventKind, Relation, Tick, World};
+use scathe_core::{ActorId, ActorRef, EventKind, Tick, World};
 
 use crate::Run;
 use crate::journal::{Entry, What};
@@ -11,8 +11,10 @@ use crate::journal::{Entry, What};
 #[derive(Debug, Default)]
 pub(super) struct Roster {
     pub members: Vec<Member>,
-    /// For every actor that there has been, the place of the member that answers for it.
-    places: BTreeMap<ActorId, usize>,
+    by_name: BTreeMap<String, usize>,
+    /// For every actor that there has been, the place of the member that answers for it, and
+    /// which of that member's bodies it is, if any.
+    places: BTreeMap<ActorId, (usize, Option<usize>)>,
 }
 
 /// One of the scenario's names, or an archetype that content spawned with no owner.
@@ -20,22 +22,13 @@ pub(super) struct Roster {
 pub(super) struct Member {
     pub name: String,
     pub since: Tick,
-    /// The actors that it is, oldest first, less those that are gone.
-    bodies: Vec<ActorId>,
-    /// How it stood with each member when they met, at the worst.
-    terms: Vec<Terms>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Terms {
-    Friends,
-    Strangers,
-    Enemies,
+    /// The actors that it is, by their order of coming, less those that are gone.
+    bodies: BTreeMap<usize, ActorId>,
 }
 
 impl Member {
     pub(super) fn living<'w>(&self, world: &'w World) -> impl Iterator<Item = ActorRef<'w>> {
-        self.bodies.iter().filter_map(|&id| world.actor(id).ok()).filter(ActorRef::is_alive)
+        self.bodies.values().filter_map(|&id| world.actor(id).ok()).filter(ActorRef::is_alive)
     }
 
     /// What its newest living body has of its health, and could have.
@@ -47,72 +40,63 @@ impl Member {
 }
 
 impl Roster {
-    /// Takes note of whoever is spawned in `entries`.
-    pub(super) fn hear(&mut self, run: &Run<'_>, entries: &[Entry]) {
+    /// Takes note of whoever comes or goes in `entries`, and tells `enrolled` of each new body.
+    pub(super) fn hear(
+        &mut self,
+        run: &Run<'_>,
+        entries: &[Entry],
+        mut enrolled: impl FnMut(usize, ActorId),
+    ) {
         for entry in entries {
-            let What::Event(EventKind::Spawned { actor, archetype, owner, .. }) = entry.what else {
-                continue;
-            };
-            let has_body = run.world().actor(actor).is_ok_and(|it| !it.is_placed());
-            match (run.name_of(actor), owner.and_then(|owner| self.answering_for(owner))) {
-                (Some(name), _) => self.enrol(run, actor, name),
-                (None, Some(owner)) => drop(self.places.insert(actor, owner)),
-                (None, None) if has_body => {
-                    self.enrol(run, actor, run.world().rules().key(archetype).unwrap_or_default());
+            match entry.what {
+                What::Event(EventKind::Spawned { actor, archetype, owner, .. }) => {
+                    let has_body = run.world().actor(actor).is_ok_and(|it| !it.is_placed());
+                    let owner = owner.and_then(|owner| self.answering_for(owner));
+                    let name = match (run.name_of(actor), owner) {
+                        (Some(name), _) => name,
+                        (None, Some(owner)) => {
+                            self.places.insert(actor, (owner, None));
+                            continue;
+                        }
+                        (None, None) if has_body => {
+                            run.world().rules().key(archetype).unwrap_or_default()
+                        }
+                        (None, None) => continue,
+                    };
+                    enrolled(self.enrol(actor, name, run.world().tick()), actor);
                 }
-                (None, None) => {}
+                What::Event(EventKind::Despawned { actor, .. }) => {
+                    if let Some(&(at, Some(body))) = self.places.get(&actor) {
+                        self.members[at].bodies.remove(&body);
+                    }
+                }
+                _ => {}
             }
         }
     }
 
-    fn enrol(&mut self, run: &Run<'_>, actor: ActorId, name: &str) {
-        let world = run.world();
-        let at = self.members.iter().position(|it| it.name == name).unwrap_or_else(|| {
-            let (name, since, terms) =
-                (name.to_owned(), world.tick(), vec![Terms::Friends; self.members.len()]);
-            self.members.push(Member { name, since, bodies: Vec::new(), terms });
-            self.members.iter_mut().for_each(|member| member.terms.push(Terms::Friends));
+    fn enrol(&mut self, actor: ActorId, name: &str, now: Tick) -> usize {
+        let at = *self.by_name.entry(name.to_owned()).or_insert_with(|| {
+            self.members.push(Member {
+                name: name.to_owned(),
+                since: now,
+                bodies: BTreeMap::new(),
+            });
             self.members.len() - 1
         });
-        self.places.insert(actor, at);
-        self.members[at].bodies.retain(|&old| world.actor(old).is_ok());
-        self.members[at].bodies.push(actor);
-
-        for other in (0..self.members.len()).filter(|&other| other != at) {
-            let Some(&body) = self.members[other].bodies.last() else { continue };
-            let regard = |one, other| match world.relation(one, other, run.arena()) {
-                Ok(Relation::Hostile) => Terms::Enemies,
-                Ok(Relation::Neutral) => Terms::Strangers,
-                _ => Terms::Friends,
-            };
-            let terms =
-                self.members[at].terms[other].max(regard(actor, body)).max(regard(body, actor));
-            (self.members[at].terms[other], self.members[other].terms[at]) = (terms, terms);
-        }
+        let body = self.places.len();
+        self.places.insert(actor, (at, Some(body)));
+        self.members[at].bodies.insert(body, actor);
+        at
     }
 
     /// The place of the member that `actor` is, or that owns it.
     pub(super) fn answering_for(&self, actor: ActorId) -> Option<usize> {
-        self.places.get(&actor).copied()
+        self.places.get(&actor).map(|&(at, _)| at)
     }
 
     /// The place of the member that `actor` itself is.
     pub(super) fn embodied_by(&self, actor: ActorId) -> Option<usize> {
-        self.answering_for(actor).filter(|&at| self.members[at].bodies.contains(&actor))
-    }
-
-    /// Whether each member has won, for those that have foes: all of those are down, and it or
-    /// another of their foes still stands. In a fight with no enemies, strangers are foes.
-    pub(super) fn wins(&self, world: &World) -> Vec<Option<bool>> {
-        let has_enemies = self.members.iter().any(|member| member.terms.contains(&Terms::Enemies));
-        let enmity = if has_enemies { Terms::Enemies } else { Terms::Strangers };
-        let all = 0..self.members.len();
-        let foes = |at: usize| all.clone().filter(move |&it| self.members[at].terms[it] == enmity);
-        let stands: Vec<_> =
-            self.members.iter().map(|it| it.living(world).next().is_some()).collect();
-        let is_beaten: Vec<_> =
-            all.clone().map(|at| !stands[at] && foes(at).any(|it| stands[it])).collect();
-        let won = |at| foes(at).next().map(|_| foes(at).all(|foe| is_beaten[foe]));
-        all.clone().map(won).collect()
+        self.places.get(&actor).and_then(|&(at, body)| body.map(|_| at))
     }
 }

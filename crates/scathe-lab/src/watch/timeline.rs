@@ -64,7 +64,7 @@ impl Recorder {
 impl Watcher for Recorder {
     fn hear(&mut self, run: &Run<'_>, entries: &[Entry]) {
         let (lanes, rules) = (&mut self.timeline.lanes, run.world().rules());
-        self.roster.hear(run, entries);
+        self.roster.hear(run, entries, |_, _| {});
         let newcomers = self.roster.members[lanes.len()..].iter();
         lanes.extend(newcomers.map(|it| Lane { name: it.name.clone(), ..Lane::default() }));
         for Entry { tick, what, .. } in entries {

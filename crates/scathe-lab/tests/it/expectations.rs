@@ -89,3 +89,38 @@ fn a_cut_warns_unless_it_is_counted() {
     assert!(run.diagnostics()[0].message().contains("cut short"));
     passes(&cast(actors, &format!("{hit} ExpectCount(Cut, (min: 1))")));
 }
+
+#[test]
+fn an_expectation_that_is_asked_again_counts_each_happening_once() {
+    let round = |n: u32| {
+        format!(
+            r#"Hit("b", ("t:cut", 2)), Hit("a", ("t:cut", 2.4)), Wait(1),
+            ExpectCount(Hit, {}), ExpectCount(Hit(to: "b"), {n}), ExpectCount(Hit(amount: 2), {n}),
+            ExpectCount(Hit(tick: {}), 2), ExpectTotal(Hit(to: "b"), "amount", {}),
+            ExpectTotal(Hit(to: "b"), "overkill", 0), ExpectHit(to: "b", tick: {}),"#,
+            2 * n,
+            n - 1,
+            2 * n,
+            n - 1,
+        )
+    };
+    let rounds: String = (1..=4).map(round).collect();
+    passes(&pair(&format!("{rounds} Mark, ExpectCount(Hit, 0), ExpectCount(Hit(to: \"b\"), 0)")));
+}
+
+#[test]
+fn a_name_that_is_given_again_counts_only_for_its_new_actor() {
+    passes(&pair(
+        r#"Repeat(3, [
+            Spawn("c", "t:plain"), ExpectCount(Hit(to: "c"), 0),
+            Hit("c", ("t:cut", 1)), ExpectCount(Hit(to: "c"), 1),
+        ]), ExpectCount(Hit, 3)"#,
+    ));
+}
+
+#[test]
+fn a_number_that_is_near_enough_fits_on_either_side_of_a_half() {
+    passes(&pair(
+        r#"Hit("b", ("t:cut", 2.49999)), Hit("b", ("t:cut", 2.50001)), ExpectCount(Hit(amount: 2.5), 2)"#,
+    ));
+}

@@ -99,3 +99,27 @@ fn a_directed_fighter_follows_its_formula_of_speed_until_a_reload() {
     world.reload(&edited, &arena).unwrap();
     assert_eq!(speed_after_a_cut(&mut world, &mut arena), 2.0);
 }
+
+#[test]
+fn in_a_crowd_a_fighter_faces_the_nearest_enemy_and_passes_over_nearer_friends() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..20 {
+        let mut places: Vec<_> = (0..400).map(|at| (at / 20 * 3 - 28, at % 20 * 3 - 29)).collect();
+        random.shuffle(&mut places);
+        places.truncate(60);
+        let is_enemy = |at: usize| at.is_multiple_of(4);
+        let actor = |(at, (x, z)): (usize, &(i32, i32))| {
+            let faction = if is_enemy(at) { "t:blue" } else { "t:red" };
+            format!(
+                r#"(name: "n{at}", archetype: "t:plain", faction: "{faction}", at: ({x}, 0, {z})),"#
+            )
+        };
+        let actors: String = places.iter().enumerate().map(actor).collect();
+        let enemies = (0..places.len()).filter(|&at| is_enemy(at));
+        let nearest = enemies.min_by_key(|&at| places[at].0.pow(2) + places[at].1.pow(2)).unwrap();
+        passes(&cast(
+            &format!(r#"{actors} (name: "f", archetype: "t:fighter", speed: 0)"#),
+            &format!(r#"Wait(2), Expect("q.facing('f', 'n{nearest}', 1)")"#),
+        ));
+    }
+}

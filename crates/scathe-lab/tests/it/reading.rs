@@ -70,3 +70,19 @@ fn a_script_past_a_limit_is_refused_at_load() {
         assert_eq!(code(script), Some(Code::Limit));
     }
 }
+
+#[test]
+fn a_repeat_of_nothing_counts_as_a_step() {
+    let text = "(script: [Repeat(600000, [Mark, Repeat(0, [Mark])])])";
+    let faults = crate::yard::read(text).unwrap_err();
+    assert_eq!(faults[0].message(), "this can take the scenario past 1000000 steps");
+}
+
+#[test]
+fn every_unknown_name_is_reported_and_the_first_64_get_a_hint() {
+    let script = "Kill(\"boat\"),\n".repeat(70);
+    let text = format!(r#"(actors: [("boar", "t:plain")], script: [{script}])"#);
+    let faults = crate::yard::read(&text).unwrap_err();
+    let hinted = faults.iter().filter(|fault| fault.fix() == Some("did you mean `boar`?"));
+    assert_eq!((faults.len(), hinted.count()), (70, 64));
+}

@@ -212,3 +212,55 @@ fn an_edit_reaches_a_value_that_a_patch_sets_again() {
     assert_eq!(texts[0], r#"[(id: "t:x", base: 4000), (id: "t:y", base: 1)]"#);
     assert_eq!(texts[1], r#"[(id: "t:x", base: 4000), (max: 5, id: "t:x", base: 4000)]"#);
 }
+
+#[test]
+fn a_study_remembers_a_received_stack_as_a_run_does() {
+    let script = r#"Equip("a", "t:hand", "t:stick"), Unequip("a", "t:hand"), Wait(2), Equip("a", "t:hand", Received)"#;
+    yard::passes(&yard::pair(script));
+    gives(&once(yard::pair(script)), &[("failed", Some(0.0))]);
+}
+
+#[test]
+fn a_side_that_the_script_sets_counts_for_an_actor_and_what_it_owns() {
+    let actors =
+        r#"("a", "t:plain"), ("b", "t:plain"), (name: "pet", archetype: "t:plain", owner: "b")"#;
+    let report = once(yard::cast(actors, r#"SetFaction(actor: "b", faction: "t:red"), Kill("a")"#));
+    gives(&report, &[("a.win", Some(0.0)), ("b.win", Some(1.0)), ("pet.win", Some(1.0))]);
+}
+
+#[test]
+fn an_actor_and_its_pet_are_no_foes_among_strangers() {
+    let household = r#"("a", "t:spiteful"), (name: "pet", archetype: "t:spiteful", owner: "a")"#;
+    gives(&once(yard::cast(household, r#"Kill("pet")"#)), &[("a.win", None)]);
+    let report = once(yard::cast(&format!(r#"{household}, ("b", "t:spiteful")"#), r#"Kill("b")"#));
+    gives(&report, &[("a.win", Some(1.0)), ("pet.win", Some(1.0)), ("b.win", Some(0.0))]);
+}
+
+#[test]
+fn a_wave_must_be_down_as_well_as_those_before_it() {
+    let wave = r#"Spawn(name: "w", archetype: "t:plain", faction: "t:red")"#;
+    let after = |end| once(yard::pair(&format!(r#"{wave}, Despawn("w"), {wave}, {end}"#)));
+    gives(&after("Wait(1)"), &[("a.win", Some(0.0)), ("draw", Some(1.0))]);
+    gives(&after(r#"Kill("w")"#), &[("a.win", Some(1.0)), ("w.win", Some(0.0))]);
+}
+
+#[test]
+fn a_name_and_a_key_in_a_measure_may_hold_dots() {
+    let text = r#"(actors: [("a.b", "t:plain")], script: [Activate("a.b", "t:zap")],
+        balance: (expect: {"a.b.uses.t:zap": (min: 1), "a.b.death": (max: 0)}))"#;
+    let report = once(yard::read(text).unwrap());
+    assert!(report.diagnostics().is_empty());
+    gives(
+        &report,
+        &[("a.b.uses.t:zap", Some(1.0)), ("a.b.death", Some(0.0)), ("a.b.death.", None)],
+    );
+}
+
+#[test]
+fn weights_do_not_wait_for_a_win_that_their_actor_cannot_have() {
+    let stats = [("core:max_health", None)];
+    let study = Study::weights(yard::pair("Wait(1)"), Some("b"), &stats).unwrap();
+    let mut tallies = Tallies::new();
+    (0..3).for_each(|run| study.play(run, &mut tallies));
+    assert!(study.is_within(0.01, &tallies));
+}

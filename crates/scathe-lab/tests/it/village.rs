@@ -193,3 +193,12 @@ fn a_chronicle_tells_how_a_means_was_used() {
         assert!(told.contains(words), "{told}");
     }
 }
+
+#[test]
+fn a_village_stays_in_sync_and_the_check_changes_nothing() {
+    let scenario = powder_keg();
+    let (plain, checked) = (scenario.run(), scenario.run_with(VillageOptions::new().sync()));
+    assert!(checked.passed(), "{}", checked.diagnostics());
+    assert_eq!(checked.hash(), plain.hash());
+    assert_eq!(checked.chronicle(Detail::All), plain.chronicle(Detail::All));
+}

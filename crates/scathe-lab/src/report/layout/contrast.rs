@@ -71,11 +71,10 @@ impl<'a> Layout<'a> {
             None => (0..2).any(|variant| self.report.summary(variant, measure).is_some()),
         };
         let parts = self.actors.iter().flat_map(|&actor| {
-            let all = self.report.findings[1].keys();
-            all.filter(move |measure| measure.of == actor && !measure.part.is_empty()).cloned()
+            self.measures_of(1, actor).filter(|measure| !measure.part.is_empty()).cloned()
         });
         let others = self.wholes().into_iter().map(|(measure, _)| measure).chain(parts);
-        let others = others.filter(|measure| !focus.contains(measure) && stands_out(measure));
+        let others = others.filter(|measure| !self.focus.contains(measure) && stands_out(measure));
 
         let mut sections = vec![
             Section::table("Sides", 2, ["", "scenario"], sides),
@@ -178,8 +177,7 @@ impl<'a> Layout<'a> {
             let estimate = self.report.summary(at, measure).map(|summary| summary.estimate);
             (variants[at].label.clone(), place, estimate)
         };
-        let wanted =
-            self.threshold(0, measure).map(|it| [it.min, it.max].map(|it| it.map(f64::from)));
+        let wanted = self.threshold(measure).map(|it| [it.min, it.max].map(|it| it.map(f64::from)));
         Curve {
             title: self.label(measure),
             unit: self.report.plan.unit(measure),

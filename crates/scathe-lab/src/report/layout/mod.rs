@@ -3,11 +3,14 @@
 mod contrast;
 mod single;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::figures::{self, counted, figure, margin};
 use super::page::{Body, Card, Cell, GREY, Histogram, Mark, Page, Section, Series, Tone};
 use super::{Report, Summary};
 use crate::Run;
 use crate::batch::{Design, Family, Measure, Scope, Threshold, Variant};
+use crate::village::{Detail, VillageRun};
 
 /// The most lines of a log that a page shows.
 const MAX_LINES: usize = 5000;
@@ -16,13 +19,13 @@ pub(super) fn study(report: &Report) -> Page<'_> {
     let layout = Layout::new(report);
     let (runs, seed) = (counted(report.tallies.runs(), "run"), report.plan.first_seed);
     let (kind, lead, cards, sections) = match &report.plan.design {
-        Design::Sim => ("Simulation", runs, layout.cards(0), layout.sim()),
+        Design::Sim => ("Simulation", runs, layout.cards(), layout.sim()),
         Design::Compare => {
             ("Comparison", format!("{runs} of each"), layout.change_cards(), layout.compare())
         }
         Design::Weights { actor, .. } => {
             let lead = format!("What {actor}'s stats are worth: {runs} for each");
-            ("Stat weights", lead, layout.cards(0), layout.weights())
+            ("Stat weights", lead, layout.cards(), layout.weights())
         }
         Design::Sweep { path } => {
             ("Sweep", format!("{path}: {runs} at each value"), Vec::new(), layout.sweep(path))
@@ -38,20 +41,40 @@ pub(super) fn study(report: &Report) -> Page<'_> {
 pub(super) fn fight<'a>(report: &'a Report, run: &Run<'_>) -> Page<'a> {
     let (layout, words) = (Layout::new(report), run.wording());
     let time = |tick: u64| words.time(tick as u32);
-    let mut lines = run.log().filter(|line| !line.is_routine);
-    let shown = lines.by_ref().take(MAX_LINES).map(|line| (time(line.tick.0), line.text)).collect();
-    let note = match lines.count() as u64 {
-        0 => String::new(),
-        more => format!("`scathe run` prints the other {}.", counted(more, "line")),
-    };
+    let lines = run.log().filter(|line| !line.is_routine).map(|it| (time(it.tick.0), it.text));
     let (seed, length) = (report.plan.first_seed, time(run.world().tick().0));
     let subtitle = format!("Seed {seed}, {length} long, hash {:016x}.", run.hash());
 
     let mut sections = Vec::from_iter(layout.timeline(0, "Timeline"));
     sections.push(layout.actors());
     sections.extend(layout.breakdowns());
-    sections.push(Section::new("Combat log", Body::Log(shown)).noting(note));
+    sections.push(log("Combat log", lines));
     layout.page("Fight", subtitle, Vec::new(), sections)
+}
+
+/// The same for a village.
+pub(super) fn village<'a>(report: &'a Report, run: &VillageRun, detail: Detail) -> Page<'a> {
+    let layout = Layout::new(report);
+    let (seed, end) = (report.plan.first_seed, run.aftermath().now());
+    let subtitle = format!("Seed {seed}, until {end}, hash {:016x}.", run.hash());
+    let passages = run.chronicle(detail).into_iter().map(|it| (it.minute.to_string(), it.text));
+    let verdicts = run.verdicts().into_iter().map(|verdict| (String::new(), verdict));
+    let sections = vec![
+        log("Chronicle", passages),
+        log("Who is blamed", verdicts),
+        layout.totals(),
+        layout.actors(),
+    ];
+    layout.page("Village", subtitle, Vec::new(), sections)
+}
+
+/// The first of some times and lines, and how many more there are.
+fn log<'a>(title: &str, mut lines: impl Iterator<Item = (String, String)>) -> Section<'a> {
+    let section = Section::new(title, Body::Log(lines.by_ref().take(MAX_LINES).collect()));
+    match lines.count() as u64 {
+        0 => section,
+        more => section.noting(format!("`scathe run` prints the other {}.", counted(more, "line"))),
+    }
 }
 
 struct Layout<'a> {
@@ -60,21 +83,27 @@ struct Layout<'a> {
     families: Vec<&'a Family>,
     /// Those with measures: first the scenario's, in its order, and then those that content spawned.
     actors: Vec<&'a str>,
+    /// Where each is among those.
+    places: BTreeMap<&'a str, usize>,
+    focus: BTreeSet<&'a Measure>,
+    /// The first variant's.
+    thresholds: BTreeMap<&'a Measure, &'a Threshold>,
 }
 
 impl<'a> Layout<'a> {
     fn new(report: &'a Report) -> Self {
-        let mut families: Vec<&Family> = Vec::new();
-        for family in report.plan.families() {
-            families.extend((!families.iter().any(|it| it.name == family.name)).then_some(family));
-        }
+        let (plan, mut seen) = (&report.plan, BTreeSet::new());
+        let families = plan.families().filter(|family| seen.insert(&family.name)).collect();
         let measures = report.findings.iter().flat_map(|findings| findings.keys());
-        let mut actors: Vec<_> = measures.map(|it| &*it.of).filter(|it| !it.is_empty()).collect();
-        actors.sort_unstable();
-        actors.dedup();
-        let cast = || report.plan.variants.iter().flat_map(|variant| &variant.about.cast);
-        actors.sort_by_cached_key(|actor| cast().position(|it| it == actor).unwrap_or(usize::MAX));
-        Self { report, families, actors }
+        let mut measured: BTreeSet<_> =
+            measures.map(|it| &*it.of).filter(|it| !it.is_empty()).collect();
+        let cast = plan.variants.iter().flat_map(|variant| &variant.about.cast);
+        let mut actors: Vec<_> = cast.filter_map(|name| measured.take(name.as_str())).collect();
+        actors.extend(measured);
+        let places = actors.iter().copied().zip(0..).collect();
+        let thresholds =
+            plan.variants[0].about.thresholds.iter().map(|it| (&it.measure, it)).collect();
+        Self { report, families, actors, places, focus: plan.focus.iter().collect(), thresholds }
     }
 
     fn page(
@@ -94,17 +123,25 @@ impl<'a> Layout<'a> {
 
     /// What is nobody's is grey.
     fn hue(&self, actor: &str) -> usize {
-        self.actors.iter().position(|&own| own == actor).map_or(GREY, |at| at % GREY)
+        self.places.get(actor).map_or(GREY, |at| at % GREY)
+    }
+
+    /// One actor's measures in a variant.
+    fn measures_of(&self, variant: usize, actor: &'a str) -> impl Iterator<Item = &'a Measure> {
+        let onwards = self.report.findings[variant].range(Measure::new(actor, "", "")..);
+        onwards.map(|(measure, _)| measure).take_while(move |measure| measure.of == actor)
     }
 
     /// The measures that are about no record: the run's, and then each actor's.
     fn wholes(&self) -> Vec<(Measure, &'a Family)> {
-        let of = |actor: &'a str, scope: Scope| {
-            let families = self.families.iter().filter(move |family| family.scope == scope);
-            families.map(move |&family| (Measure::new(actor, &family.name, ""), family))
-        };
-        let own = self.actors.iter().flat_map(|actor| of(actor, Scope::Actor));
-        of("", Scope::Run).chain(own).collect()
+        let mut wholes = Vec::new();
+        for (scope, owners) in [(Scope::Run, &[""][..]), (Scope::Actor, &self.actors)] {
+            let families: Vec<_> = self.families.iter().filter(|it| it.scope == scope).collect();
+            for owner in owners {
+                wholes.extend(families.iter().map(|&&it| (Measure::new(owner, &it.name, ""), it)));
+            }
+        }
+        wholes
     }
 
     /// Such as `knight damage/s`.
@@ -127,8 +164,8 @@ impl<'a> Layout<'a> {
         })
     }
 
-    fn threshold(&self, variant: usize, measure: &Measure) -> Option<&'a Threshold> {
-        self.variants()[variant].about.thresholds.iter().find(|it| it.measure == *measure)
+    fn threshold(&self, measure: &Measure) -> Option<&'a Threshold> {
+        self.thresholds.get(measure).copied()
     }
 
     fn judgement(&self, variant: usize, threshold: &Threshold) -> Cell {
@@ -137,25 +174,25 @@ impl<'a> Layout<'a> {
         Cell::new(word).marked(Mark::Badge(tone))
     }
 
-    fn cards(&self, variant: usize) -> Vec<Card> {
+    /// Of the first variant.
+    fn cards(&self) -> Vec<Card> {
         let card = |measure: &Measure| {
             let unit = self.report.plan.unit(measure);
-            let footing =
-                match (self.threshold(variant, measure), self.report.summary(variant, measure)) {
-                    (Some(threshold), _) => {
-                        let wanted = format!("wanted {}", figures::bounds(threshold, unit));
-                        self.judgement(variant, threshold).aside(wanted)
-                    }
-                    (None, Some(Summary { quantiles: [Some(low), _, Some(high)], .. })) => {
-                        let [low, high] = [*low, *high].map(|value| figure(value, unit));
-                        Cell::default().aside(format!("{low} to {high} in 9 runs of 10"))
-                    }
-                    (None, Some(summary)) => {
-                        Cell::default().aside(format!("over {}", counted(summary.runs, "run")))
-                    }
-                    (None, None) => Cell::default().aside("no run gave this"),
-                };
-            Card { label: self.label(measure), value: self.mean(variant, measure), footing }
+            let footing = match (self.threshold(measure), self.report.summary(0, measure)) {
+                (Some(threshold), _) => {
+                    let wanted = format!("wanted {}", figures::bounds(threshold, unit));
+                    self.judgement(0, threshold).aside(wanted)
+                }
+                (None, Some(Summary { quantiles: [Some(low), _, Some(high)], .. })) => {
+                    let [low, high] = [*low, *high].map(|value| figure(value, unit));
+                    Cell::default().aside(format!("{low} to {high} in 9 runs of 10"))
+                }
+                (None, Some(summary)) => {
+                    Cell::default().aside(format!("over {}", counted(summary.runs, "run")))
+                }
+                (None, None) => Cell::default().aside("no run gave this"),
+            };
+            Card { label: self.label(measure), value: self.mean(0, measure), footing }
         };
         self.report.plan.focus.iter().map(card).collect()
     }

@@ -1,6 +1,6 @@
 //! The sections about one scenario as it is.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Layout;
 use crate::batch::{Family, Measure, Scope, Unit};
@@ -32,7 +32,7 @@ impl<'a> Layout<'a> {
         let is_listed = |(measure, family): &(Measure, &Family)| {
             let varies = self.report.summary(0, measure).is_some_and(|it| it.least.0 != it.most.0);
             let is_set = measure.of.is_empty() && self.is_ever_set(measure);
-            !focus.contains(measure) && (is_set || family.is_charted && varies)
+            !self.focus.contains(measure) && (is_set || family.is_charted && varies)
         };
         let others = self.wholes().into_iter().filter(is_listed).map(|(measure, _)| measure);
         let rows = focus.iter().cloned().chain(others).map(|measure| self.spread(&measure));
@@ -55,6 +55,17 @@ impl<'a> Layout<'a> {
         let extremes = [summary.map(|it| extreme(it.least)), summary.map(|it| extreme(it.most))];
         let rest = quantiles.into_iter().chain(extremes).map(Option::unwrap_or_default);
         [Cell::new(self.label(measure)), self.mean(0, measure)].into_iter().chain(rest).collect()
+    }
+
+    /// The run's own measures that are not 0, in a report of one run.
+    pub(super) fn totals(&self) -> Section<'a> {
+        let own = self.wholes().into_iter().map(|(measure, _)| measure);
+        let rows = own.filter(|it| it.of.is_empty() && self.is_ever_set(it)).filter_map(|it| {
+            let (value, unit) =
+                (self.report.summary(0, &it)?.estimate.mean, self.report.plan.unit(&it));
+            Some(vec![Cell::new(self.label(&it)), Cell::new(figures::short(value, unit))])
+        });
+        Section::table("Totals", 1, ["measure", "value"], rows)
     }
 
     fn is_ever_set(&self, measure: &Measure) -> bool {
@@ -105,18 +116,22 @@ impl<'a> Layout<'a> {
         };
         let is_listed =
             |it: &&Measure| columns.iter().any(|own| own.name == it.what) && self.is_ever_set(it);
-        let listed = self.report.findings[0].keys().filter(is_listed);
-        let mut listed =
-            Vec::from_iter(listed.map(|it| (&*it.of, &*it.part)).collect::<BTreeSet<_>>());
-        listed.sort_by(|a, b| size(b.0, b.1).total_cmp(&size(a.0, a.1)));
-        let largest = listed.first().map_or(1.0, |(actor, part)| size(actor, part));
+        let ranked = |&actor: &&'a str| {
+            let parts = self.measures_of(0, actor).filter(is_listed).map(|it| &*it.part);
+            let parts = parts.collect::<BTreeSet<_>>().into_iter();
+            let mut parts: Vec<_> = parts.map(|part| (part, size(actor, part))).collect();
+            parts.sort_by(|a, b| b.1.total_cmp(&a.1));
+            (actor, parts)
+        };
+        let listed: Vec<_> = self.actors.iter().map(ranked).collect();
+        let sizes = listed.iter().flat_map(|(_, parts)| parts).map(|&(_, size)| size);
+        let largest = sizes.max_by(f64::total_cmp).unwrap_or(1.0);
         let whole = if first.unit.is_percentage() { 1.0 } else { largest };
 
         let mut rows = Vec::new();
-        for &actor in &self.actors {
-            let parts = || listed.iter().filter(|(of, _)| *of == actor).map(|&(_, part)| part);
-            let total: f64 = parts().map(|part| size(actor, part)).sum();
-            for (at, part) in parts().enumerate() {
+        for (actor, parts) in listed {
+            let total: f64 = parts.iter().map(|&(_, size)| size).sum();
+            for (at, (part, size)) in parts.into_iter().enumerate() {
                 let mut row = vec![
                     if at == 0 { self.actor(actor) } else { Cell::default() },
                     Cell::new(part),
@@ -124,9 +139,9 @@ impl<'a> Layout<'a> {
                 row.extend(
                     columns.iter().map(|it| self.mean(0, &Measure::new(actor, &it.name, part))),
                 );
-                row[2].mark = Mark::Bar(size(actor, part) / whole, self.hue(actor));
+                row[2].mark = Mark::Bar(size / whole, self.hue(actor));
                 if !first.unit.is_percentage() {
-                    let share = if total > 0.0 { size(actor, part) / total } else { 0.0 };
+                    let share = if total > 0.0 { size / total } else { 0.0 };
                     row.insert(3, Cell::new(figure(share, Unit::Share)));
                 }
                 rows.push(row);
@@ -141,10 +156,12 @@ impl<'a> Layout<'a> {
     }
 
     fn never_used(&self) -> Section<'a> {
+        let mut keys = BTreeMap::<_, Vec<_>>::new();
+        for Measure { of, part, .. } in self.report.never_used(0) {
+            keys.entry(of.as_str()).or_default().push(part.as_str());
+        }
         let rows = self.actors.iter().filter_map(|&actor| {
-            let own = self.report.never_used(0).filter(|measure| measure.of == actor);
-            let keys: Vec<_> = own.map(|measure| &*measure.part).collect();
-            (!keys.is_empty()).then(|| vec![self.actor(actor), Cell::new(keys.join(", "))])
+            Some(vec![self.actor(actor), Cell::new(keys.get(actor)?.join(", "))])
         });
         Section::table("Never used", 2, ["actor", "abilities"], rows)
     }

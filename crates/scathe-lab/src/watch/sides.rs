@@ -1,0 +1,136 @@
+//! Who is against whom in a fight, and who has won.
+//!
+//! Relations are asked between sides and not between members, of whom there may be thousands.
+
+use std::collections::BTreeMap;
+
+use scathe_core::{ActorId, ActorRef, Credit, FactionId, PlayerId, Relation};
+
+use crate::Run;
+
+/// The side of every body that the members of a [`Roster`](super::roster::Roster) have had.
+#[derive(Debug, Default)]
+pub(super) struct Sides {
+    /// Each body's member and side.
+    bodies: BTreeMap<ActorId, (usize, Side)>,
+    /// Those that have joined each side, oldest first. Some may have left it.
+    ranks: BTreeMap<Side, Vec<ActorId>>,
+    /// How two sides stood when they met, in both orders.
+    terms: BTreeMap<(Side, Side), Terms>,
+    /// Who answers for each member. Those who share that are never foes.
+    credits: BTreeMap<usize, Credit>,
+    /// The bodies that each answers for.
+    households: BTreeMap<Credit, Vec<ActorId>>,
+}
+
+/// Everybody regards all of one side alike, but for their own household and for `SetRelation`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Side {
+    faction: Option<FactionId>,
+    player: Option<PlayerId>,
+}
+
+impl Side {
+    fn of(actor: ActorRef<'_>) -> Self {
+        Self { faction: actor.faction(), player: actor.credit().player() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Terms {
+    Friends,
+    Strangers,
+    Enemies,
+}
+
+/// Up to two different credits of many, which is enough to say if any is not a given one.
+#[derive(Default)]
+struct Witnesses(Vec<Credit>);
+
+impl Witnesses {
+    fn add(&mut self, credit: Credit) {
+        if self.0.len() < 2 && !self.0.contains(&credit) {
+            self.0.push(credit);
+        }
+    }
+}
+
+impl Sides {
+    /// Puts one of a member's bodies on the side that it now has.
+    pub(super) fn enlist(&mut self, run: &Run<'_>, member: usize, actor: ActorId) {
+        let world = run.world();
+        let Ok(body) = world.actor(actor) else { return };
+        let (own, credit) = (Side::of(body), body.credit());
+        self.bodies.insert(actor, (member, own));
+        for (&side, ranks) in &mut self.ranks {
+            let has_left = |it: &mut ActorId| {
+                *it == actor || world.actor(*it).is_err() || self.bodies[it].1 != side
+            };
+            while ranks.pop_if(has_left).is_some() {}
+            // One that content has turned, as by a charm, does not speak for its side.
+            let mut present = ranks.iter().rev().filter_map(|&it| world.actor(it).ok());
+            let other = present.find(|&it| Side::of(it) == side);
+            let Some(other) = other.filter(|it| it.credit() != credit) else { continue };
+            // Parties and tags can change how two players stand, and the worst counts.
+            let known = self.terms.get(&(own, side)).copied();
+            if known.is_none() || own.player.and(side.player).is_some() {
+                let regard = |one, other| match world.relation(one, other, run.arena()) {
+                    Ok(Relation::Hostile) => Terms::Enemies,
+                    Ok(Relation::Neutral) => Terms::Strangers,
+                    _ => Terms::Friends,
+                };
+                let now = regard(actor, other.id()).max(regard(other.id(), actor));
+                let terms = known.map_or(now, |known| known.max(now));
+                self.terms.extend([((own, side), terms), ((side, own), terms)]);
+            }
+        }
+        self.ranks.entry(own).or_default().push(actor);
+        self.credits.insert(member, credit);
+        self.households.entry(credit).or_default().push(actor);
+    }
+
+    /// Moves an actor whose faction, player or owner has been set, with whatever it owns.
+    pub(super) fn reconsider(&mut self, run: &Run<'_>, actor: ActorId) {
+        let Some((member, _)) = self.bodies.get(&actor) else { return };
+        let mut household = self.households.remove(&self.credits[member]).unwrap_or_default();
+        if !household.contains(&actor) {
+            household.push(actor);
+        }
+        for body in household {
+            self.enlist(run, self.bodies[&body].0, body);
+        }
+    }
+
+    /// Whether each member has won, for those that have foes: all of those are down, and it or
+    /// another of their foes still `stands`. In a fight with no enemies, strangers are foes.
+    pub(super) fn wins(&self, stands: &[bool]) -> Vec<Option<bool>> {
+        let everybody = vec![true; stands.len()];
+        let has_enemies = self.faces(Terms::Enemies, &everybody).contains(&true);
+        let enmity = if has_enemies { Terms::Enemies } else { Terms::Strangers };
+        let outlived = self.faces(enmity, stands).into_iter().zip(stands);
+        let unbeaten: Vec<_> =
+            outlived.map(|(is_outlived, &stands)| stands || !is_outlived).collect();
+        let foes = self.faces(enmity, &everybody).into_iter().zip(self.faces(enmity, &unbeaten));
+        foes.map(|(has_any, has_unbeaten)| has_any.then_some(!has_unbeaten)).collect()
+    }
+
+    /// Whether each member is on those terms with any of the `chosen` members.
+    fn faces(&self, enmity: Terms, chosen: &[bool]) -> Vec<bool> {
+        let mut on = BTreeMap::<Side, Witnesses>::new();
+        for (member, side) in self.bodies.values().filter(|(member, _)| chosen[*member]) {
+            on.entry(*side).or_default().add(self.credits[member]);
+        }
+        let mut against = BTreeMap::<Side, Witnesses>::new();
+        for ((side, other), _) in self.terms.iter().filter(|(_, terms)| **terms == enmity) {
+            for &credit in on.get(other).iter().flat_map(|it| &it.0) {
+                against.entry(*side).or_default().add(credit);
+            }
+        }
+        let mut faces = vec![false; chosen.len()];
+        for (member, side) in self.bodies.values() {
+            let is_foe = |credit: &Credit| *credit != self.credits[member];
+            faces[*member] |= against.get(side).is_some_and(|it| it.0.iter().any(is_foe));
+        }
+        faces
+    }
+}
