@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use scathe::data::{Code, Source, Span};
-use scathe::lab::village::VillageScenario;
+use scathe::lab::village::{VillageOptions, VillageScenario};
 use scathe::lab::{Options, Scenario, Trial};
 use scathe::{Diagnostic, Diagnostics, Extensions, Pack, Rules};
 
@@ -38,6 +38,14 @@ pub(crate) struct Checked {
     pub faults: Diagnostics,
     /// Each scenario's file. None can be read if the pack does not load.
     pub scenarios: Vec<(String, Result<AnyScenario, Diagnostics>)>,
+}
+
+/// What playing a scenario once is to check.
+#[derive(Clone, Copy)]
+pub(crate) enum Check {
+    Script,
+    /// Its determinism too.
+    Sync,
 }
 
 pub(crate) enum AnyScenario {
@@ -76,10 +84,14 @@ impl AnyScenario {
     }
 
     /// What fails when it is played once, as it is written.
-    pub(crate) fn faults(&self, options: Options) -> Diagnostics {
-        match self {
-            Self::Fight(scenario) => scenario.run_with(options).diagnostics(),
-            Self::Village(scenario) => scenario.run().diagnostics(),
+    pub(crate) fn faults(&self, check: Check) -> Diagnostics {
+        match (self, check) {
+            (Self::Fight(it), Check::Script) => it.run().diagnostics(),
+            (Self::Fight(it), Check::Sync) => it.run_with(Options::new().sync()).diagnostics(),
+            (Self::Village(it), Check::Script) => it.run().diagnostics(),
+            (Self::Village(it), Check::Sync) => {
+                it.run_with(VillageOptions::new().sync()).diagnostics()
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use scathe::lab::village::Detail;
 use scathe::lab::{Happening, Run};
 use scathe::{Diagnostics, Extensions};
 use serde::Serialize;
@@ -18,7 +19,7 @@ pub(crate) struct Arguments {
     /// Also print costs, cooldowns, cues, procs that did not fire and other routine lines
     #[arg(long)]
     all: bool,
-    /// Also write the fight to this file, as a page with its timeline
+    /// Also write it to this file, as a page with a fight's timeline or a village's chronicle
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Also write a recording of the fight to this file, for `scathe replay`
@@ -53,15 +54,14 @@ pub(crate) fn run(
 
 fn run_once(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
     if let Some(village) = arguments.playing.read_village(extensions, console)? {
-        if arguments.html.is_some() {
-            return Err(Failure::Misuse("--html draws a fight, and this is a village".to_owned()));
-        }
         if arguments.record.is_some() {
             return Err(Failure::Misuse(
-                "--record keeps a fight, and this is a village".to_owned(),
+                "--record keeps a fight, and this is a village; its seed plays it again".to_owned(),
             ));
         }
-        return crate::village::run(&village, &arguments.playing.moment, arguments.all, console);
+        let detail = if arguments.all { Detail::All } else { Detail::Story };
+        let (moment, html) = (&arguments.playing.moment, arguments.html.as_deref());
+        return crate::village::run(&village, moment, detail, html, console);
     }
     let mut scenario = arguments.playing.read(extensions, console)?;
     if arguments.html.is_some() {

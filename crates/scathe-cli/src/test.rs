@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use scathe::data::{Code, Span};
-use scathe::lab::Options;
 use scathe::{Diagnostic, Diagnostics, Extensions};
 use serde::Serialize;
 
 use crate::console::{Console, Outcome, Status};
-use crate::load;
+use crate::load::{self, Check};
 use crate::study::check_balance;
 use crate::watch;
 
@@ -17,7 +16,7 @@ pub(crate) struct Arguments {
     /// The packs' folders
     #[arg(required = true, value_name = "PACK")]
     packs: Vec<PathBuf>,
-    /// Also check that every tick comes out the same after a rewind, and after a save and a load
+    /// Also check that every tick, or in a village every hour, comes out the same after a rewind, and after a save and a load
     #[arg(long)]
     sync: bool,
     /// Run them again whenever a file of the packs is saved
@@ -50,7 +49,7 @@ pub(crate) fn run(
 }
 
 fn run_once(arguments: &Arguments, extensions: &Extensions, console: &mut Console<'_>) -> Outcome {
-    let options = if arguments.sync { Options::new().sync() } else { Options::new() };
+    let check = if arguments.sync { Check::Sync } else { Check::Script };
     let (mut report, mut all_load, mut bare) = (Report::default(), true, Vec::new());
     for folder in &arguments.packs {
         let checked = load::checked(folder, extensions);
@@ -62,7 +61,7 @@ fn run_once(arguments: &Arguments, extensions: &Extensions, console: &mut Consol
         for (file, read) in checked.scenarios {
             let (passed, faults) = match read {
                 Ok(scenario) => {
-                    let own = scenario.faults(options);
+                    let own = scenario.faults(check);
                     let all: Diagnostics = own.into_iter().chain(check_balance(scenario)).collect();
                     (!all.has_errors(), all)
                 }

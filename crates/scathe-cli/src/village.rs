@@ -1,39 +1,57 @@
 //! `scathe run` and `scathe why`, for a village scenario.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
+use scathe::Diagnostics;
 use scathe::aftermath::{Minute, PersonId};
 use scathe::data::hint;
-use scathe::lab::village::{Detail, Reasons, VillageOptions, VillageRun, VillageScenario};
+use scathe::lab::village::{
+    Detail, Passage, Reasons, Suspicion, VillageOptions, VillageRun, VillageScenario,
+};
+use serde::Serialize;
 
 use crate::console::{Console, Failure, Outcome, Status};
+use crate::files;
 use crate::playing::Moment;
 
 /// The columns that a passage is wrapped to.
 const WIDTH: usize = 91;
 
-fn play(scenario: &VillageScenario, moment: &Moment) -> VillageRun {
+/// A type of its own, since `json!` would widen each `f32` to digits that it does not have.
+#[derive(Serialize)]
+struct Report<'a> {
+    hash: &'a str,
+    ticks: Minute,
+    events: &'a [Passage],
+    totals: BTreeMap<&'a str, u64>,
+    suspicions: Vec<Suspicion>,
+    diagnostics: Diagnostics,
+}
+
+fn options(moment: &Moment) -> VillageOptions {
     let until = moment.tick.map(|minute| Minute(minute.try_into().unwrap_or(u32::MAX)));
-    scenario.run_with(VillageOptions::new().seed(moment.seed).until(until))
+    VillageOptions::new().seed(moment.seed).until(until)
 }
 
 pub(crate) fn run(
     scenario: &VillageScenario,
     moment: &Moment,
-    all: bool,
+    detail: Detail,
+    html: Option<&Path>,
     console: &mut Console<'_>,
 ) -> Outcome {
-    let run = play(scenario, moment);
-    let chronicle = run.chronicle(if all { Detail::All } else { Detail::Story });
+    let run = scenario.run_with(options(moment));
+    let chronicle = run.chronicle(detail);
     let hash = format!("{:016x}", run.hash());
-    console.json(&serde_json::json!({
-        "hash": hash,
-        "ticks": run.aftermath().now(),
-        "events": chronicle,
-        "totals": run.totals().iter().collect::<BTreeMap<_, _>>(),
-        "suspicions": run.suspicions(),
-        "diagnostics": run.diagnostics(),
-    }));
+    console.json(&Report {
+        hash: &hash,
+        ticks: run.aftermath().now(),
+        events: &chronicle,
+        totals: run.totals().iter().collect(),
+        suspicions: run.suspicions(),
+        diagnostics: run.diagnostics(),
+    });
 
     let mut day = None;
     for passage in &chronicle {
@@ -48,6 +66,9 @@ pub(crate) fn run(
     print_standing(&run, console);
     console.line(format_args!("hash {hash}"));
     console.report(&run.diagnostics());
+    if let Some(path) = html {
+        files::save(path, scenario.html(options(moment), detail))?;
+    }
     Ok(Status::of(run.passed()))
 }
 
@@ -75,7 +96,7 @@ pub(crate) fn why(
     (name, other): (&str, Option<&str>),
     console: &mut Console<'_>,
 ) -> Outcome {
-    let run = play(scenario, moment);
+    let run = scenario.run_with(options(moment));
     console.report(&run.diagnostics());
     let (who, now) = (person(&run, name)?, run.aftermath().now());
     if let Some(minute) = moment.tick.filter(|&minute| minute > now.0.into()) {
@@ -88,7 +109,7 @@ pub(crate) fn why(
     };
     let all = others.into_iter().filter_map(|it| run.why(who, it));
     let all: Vec<_> = all.filter(|it| other.is_some() || holds_anything(it)).collect();
-    console.json(&serde_json::json!({ "reasons": all }));
+    console.json(&BTreeMap::from([("reasons", &all)]));
     if all.is_empty() {
         console.line(format_args!("On {now}, {name} holds nothing against anybody."));
     }

@@ -1,10 +1,15 @@
 //! `scathe why`: the gate that stopped each of an actor's abilities and procs.
 
+use std::num::NonZeroUsize;
+
 use scathe::Extensions;
 
 use crate::console::{Console, Failure, Outcome, Status};
 use crate::named;
 use crate::playing::{self, Playing};
+
+/// How many attempts to print if nobody says.
+const USUAL_LAST: usize = 32;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -14,9 +19,9 @@ pub(crate) struct Arguments {
     actor: String,
     /// In a village, the person whom they suspect, fear or resent [default: each]
     other: Option<String>,
-    /// How many of its latest attempts to print
-    #[arg(long, value_name = "N", default_value = "32")]
-    last: std::num::NonZeroUsize,
+    /// How many of its latest attempts to print, in a fight [default: 32]
+    #[arg(long, value_name = "N")]
+    last: Option<NonZeroUsize>,
 }
 
 pub(crate) fn run(
@@ -26,6 +31,11 @@ pub(crate) fn run(
 ) -> Outcome {
     let (moment, other) = (&arguments.playing.moment, arguments.other.as_deref());
     if let Some(village) = arguments.playing.read_village(extensions, console)? {
+        if arguments.last.is_some() {
+            return Err(Failure::Misuse(
+                "--last counts a fight's attempts, and this is a village".to_owned(),
+            ));
+        }
         return crate::village::why(&village, moment, (&arguments.actor, other), console);
     }
     if other.is_some() {
@@ -35,7 +45,8 @@ pub(crate) fn run(
     let run = arguments.playing.moment.reach(&scenario, console)?;
     let (actor, words) = (playing::actor(&run, &arguments.actor)?, run.wording());
     let all: Vec<_> = run.why(actor).collect();
-    let (earlier, latest) = all.split_at(all.len().saturating_sub(arguments.last.get()));
+    let last = arguments.last.map_or(USUAL_LAST, NonZeroUsize::get);
+    let (earlier, latest) = all.split_at(all.len().saturating_sub(last));
 
     console.json(&serde_json::json!({ "attempts": named::json(&run, &latest) }));
     if all.is_empty() {

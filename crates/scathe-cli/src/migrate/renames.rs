@@ -25,6 +25,8 @@ pub(super) struct Found {
 
 pub(super) struct Renamer<'a> {
     redirects: BTreeMap<String, String>,
+    /// The old keys, by the id of the message that would name each as a record of some kind.
+    old_names: BTreeMap<String, String>,
     declared: BTreeSet<&'a str>,
     text_fields: Vec<&'static str>,
 }
@@ -32,8 +34,12 @@ pub(super) struct Renamer<'a> {
 impl<'a> Renamer<'a> {
     /// `rules` are those of `packs`.
     pub(super) fn new(packs: &[Pack], rules: &'a Rules) -> Self {
+        let redirects: BTreeMap<_, _> = packs.iter().filter_map(redirects_of).flatten().collect();
+        let named = |old: &String| NAMED_KINDS.map(|kind| (usual_name(old, kind), old.clone()));
         Self {
-            redirects: packs.iter().filter_map(redirects_of).flatten().collect(),
+            // In reverse, so that the first of two keys with one name is kept.
+            old_names: redirects.keys().rev().flat_map(named).collect(),
+            redirects,
             declared: rules.fingerprints().map(|(_, key, _)| key).collect(),
             text_fields: crate::docs::text_fields(rules.registries()),
         }
@@ -84,14 +90,11 @@ impl<'a> Renamer<'a> {
 
     /// What the message `id` is to be called, if it is the usual name of a renamed record of `kind`.
     fn renamed_message(&self, id: &str, kind: &str, span: &Span) -> Option<String> {
-        let usual = |key: &str| {
-            key.replacen(':', &format!("-{kind}-"), 1).replace(['.', '/'], "-") + "-name"
-        };
         let (namespace, name) = id.strip_suffix("-name")?.split_once(&format!("-{kind}-"))?;
-        let listed = self.redirects.keys().find(|old| usual(old) == id).cloned();
+        let listed = self.old_names.get(id).filter(|old| usual_name(old, kind) == id).cloned();
         let mut found = Found::default();
         self.judge(&listed.unwrap_or(format!("{namespace}:{name}")), span.clone(), &mut found);
-        found.renames.pop().map(|it| usual(&it.new))
+        found.renames.pop().map(|it| usual_name(&it.new, kind))
     }
 
     fn judge(&self, old: &str, span: Span, found: &mut Found) {
@@ -116,6 +119,11 @@ impl<'a> Renamer<'a> {
             std::iter::successors(self.redirects.get(namespace), |it| self.redirects.get(*it));
         format!("{}{name}", names.last().map_or(namespace, String::as_str))
     }
+}
+
+/// The id of the message that names a record which gives no `name`.
+fn usual_name(key: &str, kind: &str) -> String {
+    key.replacen(':', &format!("-{kind}-"), 1).replace(['.', '/'], "-") + "-name"
 }
 
 fn redirects_of(pack: &Pack) -> Option<Vec<(String, String)>> {

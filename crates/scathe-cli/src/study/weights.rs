@@ -6,7 +6,8 @@ use scathe::Extensions;
 use scathe::lab::Study;
 
 use super::Batch;
-use crate::console::{Console, Outcome};
+use crate::console::{Console, Failure, Outcome};
+use crate::load::AnyScenario;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -31,7 +32,13 @@ pub(crate) fn run(
     extensions: &Extensions,
     console: &mut Console<'_>,
 ) -> Outcome {
-    let scenario = batch.edits.scenario(scenario, extensions, console)?.measurable()?.fight()?;
+    let scenario = batch.edits.scenario(scenario, extensions, console)?.measurable()?;
+    if let AnyScenario::Village(village) = &scenario {
+        return Err(Failure::Misuse(format!(
+            "`{}` is a village, whose people have no stats to weigh; `scathe sweep` varies a dial or a trait",
+            village.file()
+        )));
+    }
     let stats: Vec<_> = stats.iter().map(|(key, step)| (key.as_str(), *step)).collect();
-    batch.carry_out(Study::weights(scenario, actor.as_deref(), &stats)?, console)
+    batch.carry_out(Study::weights(scenario.fight()?, actor.as_deref(), &stats)?, console)
 }

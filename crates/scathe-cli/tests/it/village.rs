@@ -1,4 +1,4 @@
-//! `run`, `why` and `check` on village scenarios.
+//! The commands on village scenarios.
 
 use crate::shell::{Desk, repository, scathe};
 
@@ -31,9 +31,12 @@ fn json_has_the_chronicle_the_totals_and_the_suspicions_of_the_seed_and_minute_a
 }
 
 #[test]
-fn a_wrong_name_a_minute_past_the_end_and_a_second_name_in_a_fight_are_misuse() {
-    let cases: [(&[&str], &str); 4] = [
+fn a_wrong_name_a_minute_past_the_end_and_what_is_for_the_other_kind_of_scenario_are_misuse() {
+    let cases: [(&[&str], &str); 7] = [
         (&["eval", "1", "--scenario", STEW], "is a village"),
+        (&["weights", STEW], "no stats to weigh"),
+        (&["why", STEW, "Bram", "--last", "3"], "this is a village"),
+        (&["explain", STEW, "Bram"], "is a village"),
         (&["why", STEW, "Bram", "Sibb"], "did you mean `Sib`?"),
         (&["why", STEW, "Bram", "--tick", "99999"], "before minute 99999"),
         (&["why", "packs/duel/scenarios/fight.ron", "knight", "boar"], "only for a village"),
@@ -56,4 +59,35 @@ fn check_reports_a_village_scenarios_faults_even_if_its_pack_does_not_load() {
     let codes: Vec<_> =
         report["diagnostics"].as_array().unwrap().iter().map(|it| &it["code"]).collect();
     assert_eq!(codes, ["unknown-key", "unknown-name"]);
+}
+
+#[test]
+fn one_run_and_a_study_are_each_written_as_a_page() {
+    let (desk, stew) = (Desk::new(), repository().join(STEW));
+    let stew = stew.to_str().unwrap();
+    assert_eq!(desk.scathe(&["run", stew, "--tick", "1200", "--html", "run.html"]).code, 0);
+    let page = desk.read("run.html");
+    for part in [
+        "until day 1, 20:00",
+        "Sib slipped nightshade",
+        "Sib poisoned Bram",
+        "doses</td><td class=\"\">1<",
+    ] {
+        assert!(page.contains(part), "no {part} in {page}");
+    }
+    assert_eq!(desk.scathe(&["sim", stew, "--runs", "3", "--html", "sim.html"]).code, 0);
+    assert!(desk.read("sim.html").contains("harms taken"));
+}
+
+#[test]
+fn json_gives_a_number_no_more_digits_than_it_has() {
+    let json = |arguments: &[&str]| {
+        scathe(repository(), &[arguments, &["--format", "json"]].concat()).json()
+    };
+    let (run, why) = (json(&["run", STEW]), json(&["why", STEW, "Bram"]));
+    let strengths = run["suspicions"].as_array().unwrap().iter().map(|it| &it["strength"]);
+    for number in strengths.chain([&why["reasons"][0]["liking"], &why["reasons"][0]["grudge"]]) {
+        let number = number.as_f64().unwrap();
+        assert_eq!(number.to_string(), (number as f32).to_string());
+    }
 }
