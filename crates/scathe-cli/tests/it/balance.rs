@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::shell::{Desk, Output};
+use crate::shell::{Desk, Output, repository, scathe};
 
 /// Ten strikes of 10 in five seconds, a quarter of them doubled: 25 damage a second on average.
 const DRILL: &str = "game/scenarios/drill.ron";
@@ -370,4 +370,14 @@ fn an_error_is_not_met_by_a_measure_that_no_run_has_given() {
     let output =
         desk().line(&format!("sim {DRILL} --error 50% --runs 210 --measure ann.time_to_kill"));
     assert!(output.err.contains("the error is not met after 210 runs"), "{}", output.err);
+}
+
+/// On this seed a ghoul is killed, and is gone, in the tick in which another is spawned.
+#[test]
+fn a_horde_takes_all_the_damage_that_is_done_to_it() {
+    let night = "packs/survivors/scenarios/a_night.ron";
+    let arguments = ["sim", night, "--runs", "1", "--seed", "2", "--format", "json"];
+    let measures = scathe(repository(), &arguments).json()["variants"][0]["measures"].take();
+    assert!(measures["hero.dps"]["mean"].as_f64().unwrap() > 0.0);
+    assert_eq!(measures["survivors:ghoul.dtps"]["mean"], measures["hero.dps"]["mean"]);
 }

@@ -10,7 +10,9 @@ use crate::scenario::{Actor, DescribedDef, Pattern, Place};
 impl Run<'_> {
     pub(super) fn watch_stat(&mut self, actor: ActorId, stat: StatId) -> Result<(), Refusal> {
         self.world.watch(actor, stat)?;
-        self.watched_stats.push((actor, stat));
+        if !self.watched_stats.contains(&(actor, stat)) {
+            self.watched_stats.push((actor, stat));
+        }
         Ok(())
     }
 
