@@ -104,14 +104,22 @@ impl Bodies {
     }
 
     pub(crate) fn retain(&mut self, exists: impl Fn(ActorId) -> bool) {
-        for (slot, body) in self.slots.iter_mut().enumerate() {
-            if let Some(gone) = body.take_if(|body| !exists(body.actor)) {
-                self.grid.remove(slot);
-                self.spares.0.push(gone);
-            }
+        self.slots().for_each(|slot| self.vacate_if(slot, |actor| !exists(actor)));
+    }
+
+    pub(crate) fn remove(&mut self, actor: ActorId) {
+        self.vacate_if(actor.index(), |own| own == actor);
+    }
+
+    #[inline]
+    fn vacate_if(&mut self, slot: usize, goes: impl Fn(ActorId) -> bool) {
+        if let Some(gone) = self.slots.get_mut(slot).and_then(|it| it.take_if(|it| goes(it.actor)))
+        {
+            self.grid.remove(slot);
+            self.spares.0.push(gone);
+            // A rollback brings bodies back without taking spares, which would then pile up.
+            self.spares.0.truncate(self.slots.len());
         }
-        // A rollback brings bodies back without taking spares, which would then pile up.
-        self.spares.0.truncate(self.slots.len());
     }
 
     pub(crate) fn is_sound(&self) -> bool {

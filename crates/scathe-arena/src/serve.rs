@@ -13,7 +13,12 @@ impl Arena {
         let exists = |actor| world.actor(actor).is_ok();
         self.state.bodies.retain(exists);
         self.state.answers.retain(exists);
+        self.serve_requests(world);
+    }
 
+    /// The same with no search for the despawned, for a caller that [names them](Arena::drop_body).
+    #[doc(hidden)]
+    pub fn serve_requests(&mut self, world: &mut World) {
         let mut inbox = std::mem::take(&mut self.inbox);
         world.take_requests(&mut inbox);
         for request in &inbox {
@@ -24,6 +29,12 @@ impl Arena {
         }
         inbox.clear();
         self.inbox = inbox;
+    }
+
+    /// Drops the body of an actor that has been despawned.
+    #[doc(hidden)]
+    pub fn drop_body(&mut self, actor: ActorId) {
+        self.state.bodies.remove(actor);
     }
 
     /// Runs one tick: serves, moves everything, reports walls and impacts, steps the world, serves.

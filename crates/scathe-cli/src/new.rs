@@ -43,7 +43,9 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console<'_>) -> Outcome {
     let id = id_for(&real.file_name().unwrap_or_default().to_string_lossy());
     files::save_all(dir, FILES.map(|(path, text)| (path, text.replace(PLACEHOLDER, &id))))?;
     console.line(format_args!("wrote the pack `{id}` to {shown}; to play its scenario:"));
-    console.line(format_args!("  scathe run {}", dir.join("scenarios/strike.ron").display()));
+    let scenario = dir.join("scenarios/strike.ron").display().to_string();
+    // Only a NUL cannot be quoted, and no path that was written to has one.
+    console.line(format_args!("  scathe run {}", shlex::try_quote(&scenario).unwrap_or_default()));
     console.json(&serde_json::json!({ "id": id, "files": FILES.map(|(path, _)| path) }));
     Ok(Status::Success)
 }
@@ -55,6 +57,10 @@ fn id_for(folder: &str) -> String {
     id.truncate(LONGEST_ID);
     match id.as_str() {
         "" => PLACEHOLDER.to_owned(),
+        // A word with some of its letters left out is no name.
+        _ if folder.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) => {
+            PLACEHOLDER.to_owned()
+        }
         "core" | "manifold" | "manifold-gameplay" => format!("my_{id}"),
         _ => id,
     }

@@ -14,6 +14,15 @@ fn a_new_pack_passes_its_tests_whatever_its_folder_is_called() {
 }
 
 #[test]
+fn the_next_command_can_be_pasted_and_the_id_is_no_stump() {
+    let out = Desk::new().scathe(&["new", "mon épée"]).out;
+    assert!(out.contains("the pack `my_pack`"), "{out}");
+    let words = shlex::split(out.lines().last().unwrap()).unwrap();
+    assert_eq!(words[..2], ["scathe", "run"]);
+    assert_eq!(words[2].replace('\\', "/"), "mon épée/scenarios/strike.ron");
+}
+
+#[test]
 fn nothing_is_overwritten() {
     let desk = Desk::new();
     desk.write(SCENARIO, "mine");

@@ -1,5 +1,7 @@
 //! Who is who while a formula or an action runs.
 
+use std::collections::BTreeMap;
+
 use scathe_data::{Code, Decoder, Node, Schema, Shape, hint};
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +56,15 @@ const WRITTEN: [(&str, &str, Subject); 12] = [
 
 /// Names that stand for actors in the formulas being decoded. They hide the usual subjects.
 #[derive(Default)]
-pub(crate) struct SubjectNames(pub Option<Vec<String>>);
+pub(crate) struct SubjectNames(Option<BTreeMap<String, u16>>);
+
+impl SubjectNames {
+    /// Each stands for the actor at its place in the list, and one that is there twice for the first.
+    pub(crate) fn of(names: &[impl AsRef<str>]) -> Self {
+        let places = names.iter().zip(0..=u16::MAX).rev();
+        Self(Some(places.map(|(name, at)| (name.as_ref().to_owned(), at)).collect()))
+    }
+}
 
 /// Whether the subjects being decoded are a built-in query's, which the formula checks itself.
 #[derive(Default)]
@@ -88,19 +98,30 @@ impl Schema for Subject {
     fn decode(node: &Node, cx: &mut Decoder<'_>) -> Option<Self> {
         let bare = node.name().map(|name| &*name.text).filter(|name| node.is_bare(name));
         let Some(name) = node.as_str().or(bare) else { return cx.wrong_type(node, &Self::shape()) };
-        let (found, help) = match &cx.shared::<SubjectNames>().0 {
-            Some(names) => (
-                names.iter().position(|own| own == name).map(|at| Self::Named(at as u16)),
-                hint(name, names.iter().map(String::as_str)),
-            ),
-            None => (
-                WRITTEN.iter().find(|(a, b, _)| [*a, *b].contains(&name)).map(|written| written.2),
-                hint(name, WRITTEN.iter().map(|&(a, b, _)| if bare.is_some() { a } else { b })),
-            ),
+        let found = match &cx.shared::<SubjectNames>().0 {
+            Some(names) => names
+                .get(name)
+                .map(|&at| Self::Named(at))
+                .ok_or_else(|| hint(name, names.keys().map(String::as_str))),
+            None => WRITTEN
+                .iter()
+                .find(|(a, b, _)| [*a, *b].contains(&name))
+                .map(|written| written.2)
+                .ok_or_else(|| {
+                    hint(name, WRITTEN.iter().map(|&(a, b, _)| if bare.is_some() { a } else { b }))
+                }),
         };
-        let subject = found.or_else(|| {
-            cx.fail(Code::UnknownName, node, format!("nobody is called `{name}`"), help)
-        })?;
+        let subject = match found {
+            Ok(subject) => subject,
+            Err(help) => {
+                return cx.fail(
+                    Code::UnknownName,
+                    node,
+                    format!("nobody is called `{name}`"),
+                    help,
+                );
+            }
+        };
         let context = CONTEXTS.iter().find(|context| context.name == cx.context());
         if let Some((context, need)) = context.zip(subject.need())
             && !context.provides.contains(&need)

@@ -82,7 +82,7 @@ impl Rules {
         // With no settings, loading gave up before the records, and every key would be unknown.
         let has_records = catalog.keys().declared::<Settings>().next().is_some();
         for (node, names) in values.into_iter().filter(|_| has_records) {
-            *cx.shared() = SubjectNames(Some(names.to_vec()));
+            *cx.shared() = SubjectNames::of(names);
             T::decode(node, &mut cx);
         }
         let mut content = cx.finish_loading()?;

@@ -148,7 +148,7 @@ impl Rules {
     pub fn decode<T: Schema>(&self, node: &Node, names: &[&str]) -> Result<T, Diagnostics> {
         let mut cx = scathe_data::Decoder::new(&self.0.catalog);
         load::prepare(&mut cx, &self.0.extensions, &self.0.messages);
-        *cx.shared() = SubjectNames(Some(names.iter().map(|&name| name.to_owned()).collect()));
+        *cx.shared() = SubjectNames::of(names);
         let value = T::decode(node, &mut cx);
         cx.finish(value)
     }

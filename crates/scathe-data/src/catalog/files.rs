@@ -53,7 +53,7 @@ impl<'a> Sorter<'a> {
         let mut reported = BTreeSet::new();
         for (path, bytes) in pack.visible_files() {
             let place = || Span::of_file(pack.shown(path));
-            if has_extension(path, "ron.txt") {
+            if has_extension(path, "ron.txt") || has_extension(path, "ftl.txt") {
                 let fault = Diagnostic::warning(Code::UnknownFolder, &place(), UNREAD);
                 self.faults.push(fault.help("take `.txt` off the end of its name"));
             }

@@ -12,7 +12,7 @@ use crate::syntax::MAX_FILE_BYTES;
 use crate::{Code, Diagnostic, Span};
 
 /// What is read. Some editors add `.txt` unseen, and loading warns of such a file.
-const EXTENSIONS: [&str; 3] = ["ron", "ftl", "ron.txt"];
+const EXTENSIONS: [&str; 4] = ["ron", "ftl", "ron.txt", "ftl.txt"];
 
 impl Pack {
     /// Reads the `.ron` and `.ftl` files of the pack in `folder`.

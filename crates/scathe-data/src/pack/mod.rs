@@ -44,7 +44,8 @@ impl Pack {
 
     /// The files below `folder` whose names end in `.extension`, in any case, in order of path.
     ///
-    /// Each comes with its path below `folder`. Hidden files and folders are left out.
+    /// Each comes with its path below `folder`. Hidden files and folders are left out, and
+    /// one that is not text, or is too large, comes as its fault.
     pub fn sources<'a>(
         &'a self,
         folder: &'a str,

@@ -117,3 +117,9 @@ fn another_encoding_is_one_fault_and_keeps_its_keys() {
         .map(|bytes| faults(&[pack(&[user]).with(SPELLS, bytes)]).to_string());
     insta::assert_snapshot!(reports.join("\n\n"));
 }
+
+#[test]
+fn a_catalogue_saved_as_txt_gets_a_warning() {
+    let content = load(&[pack(&[("locales/en/a.ftl.txt", "a = A")])]).unwrap();
+    assert!(content.warnings().to_string().contains("take `.txt` off"));
+}

@@ -87,7 +87,10 @@ impl<'s> Run<'s> {
             }
             (
                 _,
-                &(SetPlayer { actor, .. } | SetFaction { actor, .. } | SetOwner { actor, .. }),
+                &(SetPlayer { actor, .. }
+                | SetFaction { actor, .. }
+                | SetOwner { actor, .. }
+                | GrantTag { actor, .. }),
                 _,
             ) => {
                 if let SetPlayer { player: Some(player), .. } = *sent {

@@ -20,7 +20,7 @@ impl Run<'_> {
 
     /// Has the arena answer the last command, and records all that came of both.
     pub(super) fn settle(&mut self) {
-        self.arena.serve(&mut self.world);
+        self.arena.serve_requests(&mut self.world);
         self.record();
     }
 
@@ -68,7 +68,10 @@ impl Run<'_> {
             &EventKind::Spawned { actor, archetype, .. } => {
                 self.cast.enter(actor, archetype, &self.world);
             }
-            &EventKind::Despawned { actor, .. } => self.cast.leave(actor),
+            &EventKind::Despawned { actor, .. } => {
+                self.cast.leave(actor);
+                self.arena.drop_body(actor);
+            }
             &EventKind::Dropped { actor, .. } => {
                 let drop = self.world.actor(actor).ok().and_then(|it| it.as_drop());
                 detail = drop.map_or(Detail::None, |drop| Detail::Stack(Box::new(drop.stack)));

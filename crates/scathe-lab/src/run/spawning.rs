@@ -42,6 +42,9 @@ impl<'s> Run<'s> {
         let start = self.journal.len();
         let dressed = self.dress(actor, def);
         self.settle();
+        if !def.tags.is_empty() {
+            self.tell(|watcher, run| watcher.reconsider(run, actor));
+        }
         // Where its resources start is no change to them.
         let kept = self.journal.split_off(start).into_iter();
         self.journal.extend(kept.filter(|entry| {

@@ -229,6 +229,25 @@ fn a_side_that_the_script_sets_counts_for_an_actor_and_what_it_owns() {
 }
 
 #[test]
+fn players_who_opt_in_to_fighting_each_other_can_win() {
+    let opt_in = r#"(id: "core:settings", pvp: OptIn)"#;
+    let rules = yard::load(yard::pack().with("data/settings/pvp.update.ron", opt_in));
+    let wins = |tags: &str, script: &str| {
+        let player = |name, n| {
+            format!(r#"(name: "{name}", archetype: "t:plain", player: {n}, tags: [{tags}])"#)
+        };
+        let (a, b) = (player("a", 1), player("b", 2));
+        let text = format!(r#"(actors: [{a}, {b}], script: [{script} Kill("b")])"#);
+        let source = scathe_core::data::Source::new("scenario.ron", &text);
+        once(scathe_lab::Scenario::read(&rules, &source).unwrap()).mean(0, "a.win")
+    };
+    assert_eq!(wins("", ""), None);
+    assert_eq!(wins(r#""core:state.pvp""#, ""), Some(1.0));
+    let granted = r#"GrantTag("a", "core:state.pvp"), GrantTag("b", "core:state.pvp"),"#;
+    assert_eq!(wins("", granted), Some(1.0));
+}
+
+#[test]
 fn an_actor_and_its_pet_are_no_foes_among_strangers() {
     let household = r#"("a", "t:spiteful"), (name: "pet", archetype: "t:spiteful", owner: "a")"#;
     gives(&once(yard::cast(household, r#"Kill("pet")"#)), &[("a.win", None)]);
