@@ -72,7 +72,7 @@ fn check(view: View<'_>) -> Result<(), Refusal> {
     let (mut people, mut places) = (Vec::<PersonId>::new(), Vec::<PlaceId>::new());
     for person in &view.people {
         places.extend([person.home, person.place, person.day.base.0].iter().flatten());
-        places.extend(person.day.haunts.iter().chain(person.feared_places.iter().map(|it| &it.0)));
+        places.extend(person.haunts.iter().chain(person.feared_places.iter().map(|it| &it.0)));
         people.extend(person.ties.iter().map(|tie| tie.other).chain(person.engaged.map(|it| it.0)));
         people.extend(person.known_to.iter().chain(person.beliefs.iter().map(|it| &it.suspect)));
         for evidence in person.beliefs.iter().flat_map(|belief| &belief.evidence) {

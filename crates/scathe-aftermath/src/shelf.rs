@@ -22,17 +22,29 @@ pub(crate) trait Labelled {
     fn pressing_until(&self) -> Minute;
 }
 
-/// Rows in the order in which they were added. It is saved as a plain list.
+/// Rows in the order in which they were added, with room beside them for the labels of `N`.
+///
+/// It is saved as a plain list. Its fields lie in order of how often they are read.
 #[derive(Clone, Debug)]
-pub(crate) struct Shelf<T: Labelled> {
+#[repr(C)]
+pub(crate) struct Shelf<T: Labelled, const N: usize> {
+    /// No row is pressing after this.
+    latest: Minute,
     rows: Vec<T>,
-    labels: SmallVec<[(T::Key, Minute); 16]>,
+    keys: SmallVec<[T::Key; N]>,
+    untils: SmallVec<[Minute; N]>,
 }
 
-impl<T: Labelled> Shelf<T> {
+impl<T: Labelled, const N: usize> Shelf<T, N> {
+    fn of(rows: Vec<T>) -> Self {
+        let untils: SmallVec<_> = rows.iter().map(T::pressing_until).collect();
+        let latest = untils.iter().copied().max().unwrap_or_default();
+        Self { latest, keys: rows.iter().map(T::key).collect(), untils, rows }
+    }
+
     #[inline]
     pub(crate) fn position(&self, key: T::Key) -> Option<usize> {
-        self.labels.iter().position(|label| label.0 == key)
+        self.keys.iter().position(|&own| own == key)
     }
 
     #[inline]
@@ -42,40 +54,41 @@ impl<T: Labelled> Shelf<T> {
 
     #[inline]
     pub(crate) fn pressing(&self, now: Minute) -> impl Iterator<Item = &T> {
-        debug_assert!(self.rows.iter().map(label).eq(self.labels.iter().copied()));
-        self.labels.iter().zip(&self.rows).filter(move |(label, _)| label.1 > now).map(|it| it.1)
+        debug_assert!(self.rows.iter().map(T::pressing_until).eq(self.untils.iter().copied()));
+        let untils = if self.latest > now { &self.untils[..] } else { &[] };
+        untils.iter().zip(&self.rows).filter(move |(until, _)| **until > now).map(|(_, row)| row)
     }
 
     /// Adds a row, and says where it is.
     pub(crate) fn push(&mut self, row: T) -> usize {
-        self.labels.push(label(&row));
+        let at = self.rows.len();
+        self.keys.push(row.key());
+        self.untils.push(Minute::default());
         self.rows.push(row);
-        self.rows.len() - 1
+        self.relabel(at);
+        at
     }
 
     pub(crate) fn relabel(&mut self, at: usize) {
-        self.labels[at] = label(&self.rows[at]);
+        self.untils[at] = self.rows[at].pressing_until();
+        self.latest = self.latest.max(self.untils[at]);
     }
 
     /// Changes the list in any way.
     pub(crate) fn edit<R>(&mut self, change: impl FnOnce(&mut Vec<T>) -> R) -> R {
         let result = change(&mut self.rows);
-        self.labels = self.rows.iter().map(label).collect();
+        *self = Self::of(std::mem::take(&mut self.rows));
         result
     }
 }
 
-fn label<T: Labelled>(row: &T) -> (T::Key, Minute) {
-    (row.key(), row.pressing_until())
-}
-
-impl<T: Labelled> Default for Shelf<T> {
+impl<T: Labelled, const N: usize> Default for Shelf<T, N> {
     fn default() -> Self {
-        Self { rows: Vec::new(), labels: SmallVec::new() }
+        Self::of(Vec::new())
     }
 }
 
-impl<T: Labelled> Deref for Shelf<T> {
+impl<T: Labelled, const N: usize> Deref for Shelf<T, N> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -83,7 +96,7 @@ impl<T: Labelled> Deref for Shelf<T> {
     }
 }
 
-impl<T: Labelled> Index<usize> for Shelf<T> {
+impl<T: Labelled, const N: usize> Index<usize> for Shelf<T, N> {
     type Output = T;
 
     fn index(&self, at: usize) -> &T {
@@ -91,21 +104,20 @@ impl<T: Labelled> Index<usize> for Shelf<T> {
     }
 }
 
-impl<T: Labelled> IndexMut<usize> for Shelf<T> {
+impl<T: Labelled, const N: usize> IndexMut<usize> for Shelf<T, N> {
     fn index_mut(&mut self, at: usize) -> &mut T {
         &mut self.rows[at]
     }
 }
 
-impl<T: Labelled + Serialize> Serialize for Shelf<T> {
+impl<T: Labelled + Serialize, const N: usize> Serialize for Shelf<T, N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.rows.serialize(serializer)
     }
 }
 
-impl<'de, T: Labelled + Deserialize<'de>> Deserialize<'de> for Shelf<T> {
+impl<'de, T: Labelled + Deserialize<'de>, const N: usize> Deserialize<'de> for Shelf<T, N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let rows = Vec::deserialize(deserializer)?;
-        Ok(Self { labels: rows.iter().map(label).collect(), rows })
+        Vec::deserialize(deserializer).map(Self::of)
     }
 }

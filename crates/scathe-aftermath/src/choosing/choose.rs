@@ -32,7 +32,9 @@ pub(crate) fn choose(sim: &mut Sim<'_>, who: PersonId) {
         sim[who].day.base = (destination(sim.view(), who, stop, &mut dice), ends);
     }
     (sim[who].pursuit, sim[who].is_asleep) = (None, false);
-    people::review_note(sim, who);
+    if sim.is_of_note[who.index()] {
+        people::review_note(sim, who);
+    }
     places::visit(sim, who, sim[who].day.base.0);
     if !is_free(sim, who) {
         return;
@@ -60,7 +62,7 @@ fn destination(view: View<'_>, who: PersonId, stop: &Stop, dice: &mut Dice) -> O
     let (person, mut options) = (&view[who], SmallVec::<[_; 4]>::new());
     let fallback = person.home.or(person.place);
     let Some(wanted) = &stop.at else { return fallback };
-    for &place in person.day.haunts.iter().filter(|&&place| wanted.accepts(&view[place].tags)) {
+    for &place in person.haunts.iter().filter(|&&place| wanted.accepts(&view[place].tags)) {
         let appeal = appeal(view, who, place);
         options.extend([(Some(place), appeal), (fallback, 1.0 - appeal)]);
     }
@@ -146,9 +148,9 @@ fn journey(
     let (haunts, last) = match pursuit.go {
         _ if view.is_fleeing(who) => return None,
         Go::Nowhere | Go::Home => (&[][..], view[who].home),
-        Go::Haunt => (&view[who].day.haunts[..], None),
+        Go::Haunt => (&view[who].haunts[..], None),
         Go::Target => (&[][..], view[target?].place),
-        Go::TargetsHaunt => (&view[target?].day.haunts[..], view[target?].home),
+        Go::TargetsHaunt => (&view[target?].haunts[..], view[target?].home),
     };
     haunts.iter().copied().chain(last).find(|&place| suits(view, pursuit, Some(place)))
 }

@@ -7,7 +7,6 @@ mod pursuit;
 mod routine;
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 pub(crate) use choose::choose;
 pub(crate) use flight::{keep_away, startle};
@@ -22,7 +21,6 @@ use crate::{Minute, PersonId, PlaceId};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Day {
     pub routine: Option<RoutineId>,
-    pub haunts: SmallVec<[PlaceId; 6]>,
     /// Where they have chosen to spend this part of the day, and when it ends.
     pub base: (Option<PlaceId>, Minute),
     /// When they next choose.
@@ -30,8 +28,8 @@ pub(crate) struct Day {
 }
 
 impl Day {
-    pub(crate) fn new(routine: Option<RoutineId>, haunts: Vec<PlaceId>) -> Self {
-        Self { routine, haunts: haunts.into(), ..Self::default() }
+    pub(crate) fn new(routine: Option<RoutineId>) -> Self {
+        Self { routine, ..Self::default() }
     }
 }
 

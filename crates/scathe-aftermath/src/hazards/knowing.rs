@@ -41,14 +41,16 @@ fn warn(sim: &mut Sim<'_>, who: PersonId) {
 
 /// `who` has just arrived, and warns and is warned.
 pub(crate) fn exchange_warnings(sim: &mut Sim<'_>, who: PersonId) {
-    warn(sim, who);
+    if sim.is_of_note[who.index()] {
+        warn(sim, who);
+    }
     let knowers = sim.view().company_of_note(who).filter(|&other| !sim[other].secrets.is_empty());
     knowers.collect::<Vec<_>>().into_iter().for_each(|other| warn(sim, other));
 }
 
 /// Gossip of hazards. Whoever dislikes the one that it is for keeps quiet.
 pub(crate) fn pass_on(sim: &mut Sim<'_>, teller: PersonId, hearer: PersonId) {
-    if !sim[teller].has_mind() {
+    if !(sim.is_of_note[teller.index()] && sim[teller].has_mind()) {
         return;
     }
     for id in sim[teller].secrets.clone() {

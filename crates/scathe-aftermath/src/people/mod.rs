@@ -118,37 +118,40 @@ pub(crate) enum Standing {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(crate) struct Person {
-    // What those around them read.
+    // What every choice reads.
     pub standing: Standing,
     pub is_asleep: bool,
     pub is_player: bool,
     pub is_watch: bool,
     pub flees_until: Minute,
-    pub ailments: Vec<Ailment>,
-    /// The live hazards of others that they know of.
-    pub secrets: Vec<HazardId>,
-
-    // What their own choices read.
     pub place: Option<PlaceId>,
-    pub home: Option<PlaceId>,
     /// What their dice derive from.
     pub durable: u64,
     /// The last minute in which they threw dice, and how often.
     pub thrown: (Minute, u32),
+    pub ailments: Vec<Ailment>,
     pub pursuit: Option<PursuitId>,
-    pub traits: Traits,
     pub day: choosing::Day,
-    pub dials: Dials,
-    pub tags: SmallVec<[TagId; 2]>,
+    pub traits: Traits,
+    pub home: Option<PlaceId>,
     pub goods: Goods,
-    pub feared_places: SmallVec<[(PlaceId, Fading); 1]>,
     /// When the last fear of them ends. It spares most arrivals a search.
     pub feared_until: Minute,
+    pub ties: Shelf<Tie, 10>,
+
+    // What going somewhere reads.
+    pub dials: Dials,
+    pub haunts: SmallVec<[PlaceId; 6]>,
+    pub feared_places: SmallVec<[(PlaceId, Fading); 1]>,
+
+    // What talk and grudges read.
+    pub beliefs: Shelf<Conviction, 16>,
+    /// The live hazards of others that they know of.
+    pub secrets: Vec<HazardId>,
+    pub tags: SmallVec<[TagId; 2]>,
     pub heat: Fading,
     /// Who has a tie to them.
     pub known_to: Vec<PersonId>,
-    pub ties: Shelf<Tie>,
-    pub beliefs: Shelf<Conviction>,
 
     // The rest.
     pub name: String,
@@ -225,7 +228,8 @@ pub(crate) fn add(sim: &mut Sim<'_>, new: NewPerson) -> PersonId {
         is_player: new.is_player,
         home: new.home,
         goods: Goods::of(&new.goods),
-        day: choosing::Day::new(new.routine.filter(|_| !new.is_player), new.haunts),
+        day: choosing::Day::new(new.routine.filter(|_| !new.is_player)),
+        haunts: new.haunts.into(),
         ..Person::default()
     });
     sim.is_of_note.push(false);
