@@ -2,7 +2,6 @@
 
 use scathe_data::{Decoder, Id, Map, Node, Record, Schema, Shape, Value};
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use crate::formulas::{Cast, Frame};
 use crate::world::{Sim, State, View};
@@ -238,31 +237,46 @@ fn find_departed(state: &State, credit: Credit) -> Result<usize, usize> {
 /// Notes the side of an actor that is leaving, for what it leaves behind.
 pub(crate) fn note_departure(sim: &mut Sim<'_>, actor: ActorId) {
     let view = sim.view();
-    if view.is_placed(actor) {
+    // One that the world places itself does nothing in its own name until it is killed.
+    if view.is_placed(actor) && view.is_alive(actor) {
         return;
     }
     let Some(faction) = view.faction(actor) else { return };
-    let credit = if view.is_player(actor) { view.credit(actor) } else { Credit::Actor(actor) };
-    match find_departed(sim.state, credit) {
-        Ok(at) => sim.state.departed[at].1 = faction,
-        Err(at) => sim.state.departed.insert(at, (credit, faction)),
+    let is_topmost = view.is_player(actor) || view.owner(actor).is_none();
+    let credit = is_topmost.then(|| view.credit(actor));
+    for credit in credit.into_iter().chain([Credit::Actor(actor)]) {
+        match find_departed(sim.state, credit) {
+            Ok(at) => sim.state.departed[at].1 = faction,
+            Err(at) => sim.state.departed.insert(at, (credit, faction)),
+        }
     }
 }
 
-/// Forgets, now and then, the departed who have no effect or waiting action left in the world.
-pub(crate) fn forget_departed(state: &mut State) {
-    if state.departed.is_empty() || !state.tick.0.is_multiple_of(FORGETS_EVERY) {
+/// Forgets, now and then, the departed who have no effect, waiting action or zone left in the world.
+pub(crate) fn forget_departed(sim: &mut Sim<'_>) {
+    if sim.state.departed.is_empty() || !sim.state.tick.0.is_multiple_of(FORGETS_EVERY) {
         return;
     }
-    let mut is_named = SmallVec::<[bool; 256]>::from_elem(false, state.departed.len());
-    let seen: &State = state;
-    let effects = seen.roster.ids().flat_map(|actor| seen.effects.rows(actor)).map(|it| it.credit);
-    let waiting = seen.delayed.iter().map(|it| it.act.moment.cast.on_behalf_of());
-    for credit in effects.chain(waiting).flatten() {
-        if let Ok(at) = find_departed(seen, credit) {
-            is_named[at] = true;
+    let (view, work) = sim.split();
+    let state = view.state;
+    work.is_named.clear();
+    work.is_named.resize(state.departed.len(), false);
+    let mut name = |doer: Option<ActorId>, credit: Option<Credit>| {
+        for credit in doer.map(Credit::Actor).into_iter().chain(credit) {
+            if let Ok(at) = find_departed(state, credit) {
+                work.is_named[at] = true;
+            }
+        }
+    };
+    for actor in state.roster.ids() {
+        state.effects.rows(actor).iter().for_each(|it| name(it.source, it.credit));
+        if state.zones.get(actor).is_some() {
+            name(view.last_owner(actor), Some(view.credit(actor)));
         }
     }
-    let mut is_named = is_named.into_iter();
-    state.departed.retain(|_| is_named.next() == Some(true));
+    for cast in state.delayed.iter().map(|it| &it.act.moment.cast) {
+        name(cast.agent, cast.credit);
+    }
+    let mut is_named = sim.work.is_named.iter();
+    sim.state.departed.retain(|_| is_named.next() == Some(&true));
 }

@@ -82,7 +82,7 @@ impl HitDef {
     ) -> bool {
         let (view, cast) = (scope.view, &scope.frame.cast);
         let is_own = cast.agent == Some(actor)
-            || (view.is_placed(actor) && view.owner(actor) == cast.agent)
+            || (view.is_placed(actor) && view.last_owner(actor) == cast.agent)
             || cast.agent.is_some_and(|it| view.is_placed(it) && view.owner(it) == Some(actor));
         let is_seen =
             || view.is_in_sight(place.or_else(|| view.position(cast.direct.or(cast.agent))), actor);

@@ -84,6 +84,8 @@ pub(crate) struct Work {
     pub renewed: Vec<(ActorId, GrantId)>,
     /// For each actor's index, how many of its deaths wait to be cleared up after.
     burials: Vec<u32>,
+    /// For each of the departed, whether anything still names it.
+    pub is_named: Vec<bool>,
     /// The procs judged inside the hit that is under way.
     pub firings: Vec<Firing>,
     pub staged: crate::extensions::Staging,

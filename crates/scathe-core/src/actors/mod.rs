@@ -124,7 +124,13 @@ impl<'a> View<'a> {
 
     #[inline]
     pub(crate) fn owner(&self, actor: ActorId) -> Option<ActorId> {
-        self.present(self.state.roster.get(actor)?.owner)
+        self.present(self.last_owner(actor))
+    }
+
+    /// Its owner, even if that is gone.
+    #[inline]
+    pub(crate) fn last_owner(&self, actor: ActorId) -> Option<ActorId> {
+        self.state.roster.get(actor)?.owner
     }
 
     /// `actor`, then its owner, and so on up.

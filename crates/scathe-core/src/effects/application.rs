@@ -43,7 +43,7 @@ impl Application {
     /// From the doer of `scope`, at its level.
     pub(crate) fn from_scope(target: ActorId, effect: EffectId, scope: &Scope<'_>) -> Self {
         Self {
-            credit: scope.credit(),
+            credit: scope.credit().or(scope.frame.cast.on_behalf_of()),
             inherited: scope.rules()[effect].borrowed.take(scope),
             ..Self::new(target, effect).by(scope.agent()).at_level(scope.level())
         }

@@ -369,9 +369,9 @@ impl<'a> Scope<'a> {
             Subject::Other if cast.holder == cast.target => self.frame.displaced.or(cast.source),
             Subject::Other => cast.target,
             Subject::Owner => self.view.owner(cast.this?),
-            Subject::KillerPlayer => cast
-                .killer_player
-                .or_else(|| self.view.player_behind(Some(self.view.credit(cast.source?)))),
+            Subject::KillerPlayer => cast.killer_player.or_else(|| {
+                self.view.player_behind(Some(self.view.credit(self.view.present(cast.source)?)))
+            }),
             Subject::Named(index) => self.frame.named.get(usize::from(index)).copied(),
         })
     }

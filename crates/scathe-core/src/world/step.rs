@@ -33,7 +33,7 @@ impl World {
         let now = sim.state.tick.after(1);
         sim.state.tick = now;
         sim.state.tallies.clear();
-        factions::forget_departed(sim.state);
+        factions::forget_departed(sim);
         sim.state.wheel.ring(now, indices);
         actors.clear();
         actors.extend(indices.iter().filter_map(|&index| sim.state.roster.at(index)));

@@ -79,7 +79,7 @@ pub(crate) struct Carried {
 
 impl View<'_> {
     fn zone_frame(&self, actor: ActorId, zone: &Zone) -> Frame<'static> {
-        let (owner, this) = (self.owner(actor), Some(actor));
+        let (owner, this) = (self.last_owner(actor), Some(actor));
         let (credit, point) = (Some(self.credit(actor)), self.position(this));
         // With no owner there is nobody to credit, unless a player left it behind.
         let credit = credit.filter(|&credit| credit != crate::Credit::Actor(actor));

@@ -156,6 +156,10 @@ pub(crate) fn place(sim: &mut Sim<'_>, placing: &Placing) -> Result<ActorId, Ref
     if let Some(player) = left_by.and_then(Credit::player) {
         sim.state.players.set(actor, player);
     }
+    // What it sets off then takes that side too, as if it had outlasted its owner.
+    if let Some(gone) = left_by.and_then(Credit::actor).filter(|&it| !sim.view().exists(it)) {
+        sim.state.roster.get_mut(actor).into_iter().for_each(|row| row.owner = Some(gone));
+    }
     sim.state.hold_values(actor, GrantId::BIRTH, &values);
     def.cue.inspect(|&cue| cues::play(sim, Cue::new(cue).by(by).on(actor), CuePhase::Start));
     watch::look(sim, actor);
