@@ -256,11 +256,16 @@ impl Command {
             {
                 return;
             }
+            Self::Spawn(it) => {
+                // It takes its owner's side, as it would have kept that had it come first.
+                let gone = it.owner.filter(|&owner| !view.exists(owner));
+                it.faction = gone.and_then(|gone| view.side(Credit::Actor(gone))).or(it.faction);
+                &mut it.owner
+            }
             Self::Heal(Heal { by, .. })
             | Self::Apply(Application { by, .. })
             | Self::Explode(Explosion { by, .. })
             | Self::PlaceZone(Placing { by, .. })
-            | Self::Spawn(Spawn { owner: by, .. })
             | Self::ChangeResource { by, .. }
             | Self::SetResource { by, .. }
             | Self::Kill { by, .. }
