@@ -108,11 +108,11 @@ pub(crate) fn set(
         decay_per_tick: math::max(def.decay.value(&scope), 0.0) / f32::from(view.rules.tick_rate()),
         half_life: def.half_life.as_ref().map(|it| it.ticks(&scope)),
     };
-    let rows = view.state.scores.rows(keeper).iter();
-    let stands: SmallVec<[bool; 64]> = rows.map(|row| view.worth(row) > 0.0).collect();
-    let mut stands = stands.into_iter();
-    sim.state.scores.retain(keeper, |_| stands.next() == Some(true));
-    *sim.state.scores.find_or_push(keeper, |it| (it.score, it.of) == (score, of), row) = row;
+    // The table is taken out, since what a row is worth depends on the rest of the state.
+    let mut scores = std::mem::take(&mut sim.state.scores);
+    scores.retain(keeper, |row| sim.view().worth(row) > 0.0);
+    *scores.find_or_push(keeper, |it| (it.score, it.of) == (score, of), row) = row;
+    sim.state.scores = scores;
     Ok(())
 }
 
