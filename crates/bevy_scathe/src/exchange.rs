@@ -6,7 +6,7 @@ use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use scathe::{ActorId, Event, Pose, Request, RequestKind};
 
 use crate::combat::Fight;
-use crate::{actors, events};
+use crate::{ActorMap, actors, events};
 
 /// Observers may answer events with commands, whose events they hear in the next round. What is
 /// left after this many rounds waits for the next exchange, so that no loop of theirs stops a frame.
@@ -66,7 +66,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) fn run(world: &mut World) {
     for _ in 0..ROUNDS {
         world.run_schedule(Exchange);
-        if !world.resource::<News>().was_told {
+        if !world.resource::<News>().was_told && !world.resource::<ActorMap>().has_business() {
             return;
         }
     }

@@ -17,6 +17,10 @@ pub(crate) fn admit<H: HostParam>(mut turns: Turns<H>, mut commands: Commands) {
         // A refusal means that the rules were first to despawn it.
         let _ = turns.p1().with_host(|world, host| world.despawn(actor, host));
     }
+    // Ids that a restore has voided are given out again, so their old entities go a round earlier.
+    if turns.p1().needs_audit() {
+        return;
+    }
     for entity in turns.p0().take_arrived() {
         for entity in with_owners(&turns.p0(), entity).into_iter().rev() {
             let Some(wish) = turns.p0().wish(entity).cloned() else { continue };

@@ -29,7 +29,7 @@ pub(crate) fn adopt(
         let unheard: Vec<_> =
             unheard.filter(|it| map.entity(it.0).is_none() && !newcomers.contains(it)).collect();
         news.found.extend(unheard.iter().map(|&(actor, _)| actor));
-        news.lost.extend(map.iter().map(|(it, _)| it).filter(|&it| world.actor(it).is_err()));
+        news.lost.extend(map.known().filter(|&it| world.actor(it).is_err()));
         newcomers.extend(unheard);
     }
 

@@ -46,6 +46,11 @@ impl ActorMap {
         pairs.filter(|&(actor, entity)| self.actor(entity) == Some(actor))
     }
 
+    /// Every actor that it holds, even if its entity has gone.
+    pub(super) fn known(&self) -> impl Iterator<Item = ActorId> {
+        self.entities.keys().copied()
+    }
+
     pub(crate) fn link(&mut self, entity: Entity, actor: ActorId) {
         self.waiting.remove(&entity);
         self.actors.insert(entity, actor);
@@ -72,7 +77,7 @@ impl ActorMap {
         self.departed.extend(self.actors.remove(&entity));
     }
 
-    pub(super) fn has_business(&self) -> bool {
+    pub(crate) fn has_business(&self) -> bool {
         !(self.queue.is_empty() && self.departed.is_empty())
     }
 

@@ -196,6 +196,10 @@ impl<H: HostParam> Combat<'_, '_, H> {
         work(&mut self.fight.world, H::as_host(&self.host))
     }
 
+    pub(crate) fn needs_audit(&self) -> bool {
+        self.fight.needs_audit
+    }
+
     pub(crate) fn space(&self) -> CombatSpace {
         *self.space
     }

@@ -159,6 +159,30 @@ fn entities_follow_a_snapshot_that_is_restored() {
 }
 
 #[test]
+fn an_entity_that_comes_with_a_restore_shares_no_actor_with_one_that_it_undid() {
+    let mut game = Game::new();
+    let snapshot = game.combat(|combat| combat.world().snapshot());
+    game.spawn("t:dummy", ());
+    game.combat(|combat| combat.with_world(|world, _| world.restore(&snapshot).unwrap()));
+    let newcomer = game.spawn("t:hero", ());
+    assert_eq!((game.all::<Actor>(), game.actors()), (vec![newcomer], 1));
+}
+
+#[test]
+fn an_entity_that_goes_with_a_restore_leaves_its_id_free() {
+    let mut game = Game::new();
+    let hero = game.spawn("t:hero", ahead(3.0));
+    let snapshot = game.combat(|combat| combat.world().snapshot());
+    let later = game.spawn("t:dummy", ());
+    game.combat(|combat| combat.with_world(|world, _| world.restore(&snapshot).unwrap()));
+    game.world().despawn(later);
+    game.frames(1);
+    game.combat(|combat| combat.activate(hero, "t:summon", Aim::Ahead).unwrap());
+    game.frames(1);
+    assert_eq!((game.all::<Actor>().len(), game.actors()), (2, 2));
+}
+
+#[test]
 fn entities_and_actors_pair_off_after_any_mix_of_comings_and_goings() {
     for seed in 0..8 {
         let (mut game, mut random) = (Game::new(), fastrand::Rng::with_seed(seed));
