@@ -85,6 +85,11 @@ impl<T: Default> Timeline<T> {
         }
     }
 
+    /// Drops all input, but still counts the silence, so that a player who does not come back is let go.
+    pub(crate) fn restart(&mut self, now: Tick) {
+        *self = Self { played: self.played.min(now), ..Self::default() };
+    }
+
     /// Drops the frames that the server has played, and those that it is too late for it to play.
     pub(crate) fn catch_up(&mut self, played: Tick, earliest: Tick) {
         self.played = played;

@@ -150,7 +150,7 @@ impl<S: Stage> Server<S> {
         if let Some((old, tick)) = self.last.take()
             && (old.hash() != rules.hash() || world.tick() < tick)
         {
-            self.restart(&old, &rules);
+            self.restart(&old, world);
         }
         self.take_input(world, stage);
         self.retire_absent(world, stage);
@@ -172,11 +172,11 @@ impl<S: Stage> Server<S> {
         self.seats.get_mut(&player)?.peer.as_mut()
     }
 
-    fn restart(&mut self, old: &Rules, new: &Rules) {
+    fn restart(&mut self, old: &Rules, world: &World) {
         self.gallery = Gallery::default();
-        self.gazette.translate(old, new);
+        self.gazette.translate(old, world.rules());
         for seat in self.seats.values_mut() {
-            seat.timeline = Timeline::default();
+            seat.timeline.restart(world.tick());
             seat.peer.iter_mut().for_each(Peer::restart);
         }
     }

@@ -121,6 +121,21 @@ fn the_rules_can_be_reloaded_at_either_end_first() {
 }
 
 #[test]
+fn a_player_who_is_left_behind_by_a_reload_stops_walking_and_firing() {
+    let (mut table, rules) = (Table::new(1, latency(30)), changed_rules());
+    table.players[0].client.press(id("burst")).unwrap();
+    table.players[0].client.steer(Steer::new(-Vec3::FORWARD, Vec3::UP));
+    table.run(10);
+    assert!(table.stage.arena_mut().reload(&rules).is_empty());
+    table.world.reload(&rules, table.stage.arena()).unwrap();
+    table.run(20);
+    let stopped_at = table.position(0);
+    table.run(10);
+    let running = table.world.actor(table.actor(0)).unwrap().running().count();
+    assert_eq!((table.position(0), running), (stopped_at, 0));
+}
+
+#[test]
 fn clients_follow_a_world_that_goes_back_in_time() {
     let mut table = Table::new(1, latency(60));
     let (world, stage) = (table.world.clone(), table.stage.clone());
