@@ -139,8 +139,8 @@ impl<T: Default> Timeline<T> {
     }
 }
 
-/// Stops a player who has fallen silent. Their inputs stay held, so coming back presses nothing.
-fn let_go<S: Stage>(world: &mut World, stage: &mut S, actor: ActorId) {
+/// Stops an actor whose player has fallen silent or left it. Its inputs stay held, so coming back presses nothing.
+pub(crate) fn let_go<S: Stage>(world: &mut World, stage: &mut S, actor: ActorId) {
     stage.steer(world, actor, &S::Steer::default());
     let running: Vec<_> = world.actor(actor).into_iter().flat_map(|it| it.running()).collect();
     for run in running {

@@ -10,14 +10,14 @@ mod replication;
 
 use std::collections::BTreeMap;
 
-use scathe_core::{ActorRecord, Event, PlayerId, Pose, Request, Rules, Tick, World};
+use scathe_core::{ActorId, ActorRecord, Event, PlayerId, Pose, Request, Rules, Tick, World};
 
 use gallery::Gallery;
 pub use limits::{Denied, Full, Limits, Permission};
 use news::Gazette;
 use peer::{Peer, Scene};
 
-use crate::timeline::Timeline;
+use crate::timeline::{Timeline, let_go};
 use crate::{Ending, Stage, Traffic};
 
 /// Something that a player did, for the game to answer.
@@ -46,6 +46,8 @@ struct Seat<S: Stage> {
     /// It is kept for a tick after it has ended, so that its goodbye can be taken.
     peer: Option<Peer>,
     timeline: Timeline<S::Steer>,
+    /// The actor that they had in the last step.
+    actor: Option<ActorId>,
     has_joined: bool,
     ticks_away: u32,
 }
@@ -80,8 +82,13 @@ impl<S: Stage> Server<S> {
             return Err(Full);
         }
         self.disconnect(player, Ending::Left);
-        let empty =
-            || Seat { peer: None, timeline: Timeline::default(), has_joined: false, ticks_away: 0 };
+        let empty = || Seat {
+            peer: None,
+            timeline: Timeline::default(),
+            actor: None,
+            has_joined: false,
+            ticks_away: 0,
+        };
         let seat = self.seats.entry(player).or_insert_with(empty);
         seat.peer = Some(Peer::new(player));
         Ok(())
@@ -152,6 +159,7 @@ impl<S: Stage> Server<S> {
         {
             self.restart(&old, world);
         }
+        self.stop_abandoned(world, stage);
         self.take_input(world, stage);
         self.retire_absent(world, stage);
         stage.step(world, &mut self.gazette.requests);
@@ -178,6 +186,19 @@ impl<S: Stage> Server<S> {
         for seat in self.seats.values_mut() {
             seat.timeline.restart(world.tick());
             seat.peer.iter_mut().for_each(Peer::restart);
+        }
+    }
+
+    /// An actor that is no longer its player's would otherwise walk and fire on for ever.
+    fn stop_abandoned(&mut self, world: &mut World, stage: &mut S) {
+        for (&player, seat) in &mut self.seats {
+            let actor = world.actor_of(player);
+            if let Some(old) = std::mem::replace(&mut seat.actor, actor)
+                && actor != Some(old)
+                && world.actor(old).is_ok()
+            {
+                let_go(world, stage, old);
+            }
         }
     }
 

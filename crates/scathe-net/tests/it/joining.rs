@@ -87,6 +87,20 @@ fn a_late_return_goes_on_from_the_actors_record() {
 }
 
 #[test]
+fn an_actor_whose_player_is_given_another_stops_walking_and_firing() {
+    let mut table = Table::new(1, latency(30));
+    let old = table.actor(0);
+    table.players[0].client.press(id("burst")).unwrap();
+    table.players[0].client.steer(Steer::new(-Vec3::FORWARD, Vec3::UP));
+    table.run(10);
+    let left_at = table.position(0);
+    table.command(Spawn::new(id("red")).played_by(PlayerId(0)).at(Vec3::ZERO));
+    table.run(20);
+    let running = table.world.actor(old).unwrap().running().count();
+    assert_eq!((table.stage.arena().pose(old, 0).unwrap().position, running), (left_at, 0));
+}
+
+#[test]
 fn a_full_server_refuses_and_a_closed_connection_is_told_why() {
     let mut table = Table::new(1, latency(30));
     let joined = (2..99).take_while(|&player| table.server.connect(PlayerId(player)).is_ok());
