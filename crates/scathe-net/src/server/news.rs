@@ -39,8 +39,7 @@ impl Gazette {
                     Some(self.started)
                 }
                 EventKind::Cue { phase: CuePhase::Stop, cue, .. } => {
-                    let at = self.lasting.iter().position(|(_, start)| is_start_of(start, cue));
-                    at.map(|at| self.lasting.remove(at).0)
+                    start_of(&self.lasting, cue).map(|at| self.lasting.remove(at).0)
                 }
                 _ => None,
             });
@@ -76,11 +75,12 @@ fn cue_of(event: &Event) -> Option<&Cue> {
     if let EventKind::Cue { cue, .. } = &event.kind { Some(cue) } else { None }
 }
 
-/// A cue on an actor may have outlived whoever caused it.
-fn is_start_of(start: &Event, stop: &Cue) -> bool {
-    cue_of(start).is_some_and(|start| {
-        (start.cue, start.on) == (stop.cue, stop.on) && (start.by == stop.by || stop.by.is_none())
-    })
+/// A cue on an actor may have outlived whoever started it, or been renewed by another.
+fn start_of(lasting: &[(u64, Event)], cue: &Cue) -> Option<usize> {
+    let starts = || lasting.iter().map(|(_, start)| cue_of(start));
+    let is_alike = |start: &Cue| (start.cue, start.on) == (cue.cue, cue.on);
+    let exact = starts().position(|it| it.is_some_and(|it| is_alike(it) && it.by == cue.by));
+    exact.or_else(|| starts().position(|it| cue.on.is_some() && it.is_some_and(is_alike)))
 }
 
 /// One player, as they hear one tick's news.

@@ -39,6 +39,18 @@ fn whoever_joins_in_the_middle_of_a_fight_sees_it_as_it_stands() {
 }
 
 #[test]
+fn the_cue_of_an_effect_that_another_renewed_is_over_for_whoever_joins_after_its_end() {
+    let mut table = Table::new(1, latency(30));
+    for by in [table.actor(0), table.actor(1)] {
+        table.command(Application::new(table.actor(1), id("slowed")).by(by));
+    }
+    table.run(70);
+    table.add("red", Vec3::FORWARD, Link::new(5, latency(30)));
+    table.run(30);
+    assert_eq!([0, 2].map(|at| table.players[at].cues("mire").len()), [2, 0]);
+}
+
+#[test]
 fn a_quick_return_finds_the_same_actor_with_its_cooldown_still_running() {
     let mut table = Table::new(1, latency(30));
     let actor = table.actor(0);
