@@ -41,7 +41,7 @@ pub(crate) struct Tell {
     pub grant: GrantId,
     ordinal: u8,
     pub is_showing: bool,
-    cue: Option<CueId>,
+    pub cue: Option<CueId>,
     pub telegraph: Telegraph,
 }
 

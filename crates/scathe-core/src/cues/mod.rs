@@ -187,6 +187,14 @@ fn take_far_cue(sim: &mut Sim<'_>, namespace: Site) -> bool {
 }
 
 impl View<'_> {
+    /// A cue that has only a place, with the range and the values that it would be played with.
+    pub(crate) fn with_defaults(&self, cue: Cue) -> Cue {
+        let def = &self.rules[cue.cue];
+        let range = math::clamp(def.max_distance, 1.0, self.rules.settings().max_cue_range);
+        let values = def.values.complete(&cue.values, &self.scope(&Frame::of(Cast::NOBODY)));
+        cue.within(range).with_values(values)
+    }
+
     /// Whether `player` is in a cue's audience and, where both have a place, in its range.
     pub(crate) fn reaches(&self, cue: &Cue, player: PlayerId) -> bool {
         let Ok(def) = self.rules.check(cue.cue) else { return false };

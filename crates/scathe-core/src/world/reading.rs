@@ -86,6 +86,31 @@ impl World {
         self.view(host).reaches(cue, player)
     }
 
+    /// A start, as of now, for the cue of each effect, zone and telegraph that there is.
+    #[doc(hidden)]
+    pub fn lasting_cues(&self) -> Vec<Event> {
+        let (view, rules, state) = (self.view(&()), &self.rules, &self.state);
+        let mut cues = Vec::new();
+        for actor in state.roster.ids() {
+            for instance in state.effects.rows(actor) {
+                let cue = rules[instance.effect].cue;
+                cues.extend(cue.map(|cue| Cue::new(cue).by(instance.source).on(actor)));
+            }
+            let cue = view.zone(actor).and_then(|it| rules[it.zone].cue);
+            cues.extend(cue.map(|cue| Cue::new(cue).by(view.owner(actor)).on(actor)));
+            for tell in state.tells.rows(actor).iter().filter(|tell| tell.is_showing) {
+                let origin = tell.telegraph.area.origin;
+                cues.extend(tell.cue.map(|cue| Cue::new(cue).by(actor).at(origin)));
+            }
+        }
+        let start = |cue: Cue| Event {
+            tick: state.tick,
+            cause: Cause::Time,
+            kind: EventKind::Cue { cue: view.with_defaults(cue), phase: CuePhase::Start },
+        };
+        cues.into_iter().map(start).collect()
+    }
+
     /// What a hit would do now, stage by stage, with the rolls that it would get.
     ///
     /// # Errors

@@ -33,7 +33,7 @@ pub struct ZoneDef {
     /// What it keeps on the bodies in it.
     pub(super) aura: Option<AuraDef>,
     /// A cue that plays while it stays.
-    pub(super) cue: Option<CueId>,
+    pub(crate) cue: Option<CueId>,
     /// What it is as an actor.
     #[schema(default = r#""core:zone""#)]
     pub(super) archetype: ArchetypeId,

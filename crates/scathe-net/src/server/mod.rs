@@ -10,7 +10,7 @@ mod replication;
 
 use std::collections::BTreeMap;
 
-use scathe_core::{ActorId, ActorRecord, Event, PlayerId, Pose, Request, Rules, Tick, World};
+use scathe_core::{ActorId, ActorRecord, Event, PlayerId, Pose, Request, Tick, World};
 
 use gallery::Gallery;
 pub use limits::{Denied, Full, Limits, Permission};
@@ -59,8 +59,8 @@ pub struct Server<S: Stage> {
     limits: Limits,
     seats: BTreeMap<PlayerId, Seat<S>>,
     permissions: BTreeMap<PlayerId, Permission>,
-    /// The rules and the tick that the last step left.
-    last: Option<(Rules, Tick)>,
+    /// The hash of the rules, and the tick, that the last step left.
+    last: Option<(u64, Tick)>,
     gallery: Gallery,
     gazette: Gazette,
     visits: Vec<Visit>,
@@ -154,10 +154,9 @@ impl<S: Stage> Server<S> {
     /// If the world's rules have been reloaded, or it has gone back in time, clients shake hands again.
     pub fn step(&mut self, world: &mut World, stage: &mut S) {
         let rules = world.rules().clone();
-        if let Some((old, tick)) = self.last.take()
-            && (old.hash() != rules.hash() || world.tick() < tick)
-        {
-            self.restart(&old, world);
+        let goes_on = self.last.map(|(hash, tick)| hash == rules.hash() && world.tick() >= tick);
+        if goes_on == Some(false) {
+            self.restart(world.tick());
         }
         self.stop_abandoned(world, stage);
         self.take_input(world, stage);
@@ -165,6 +164,9 @@ impl<S: Stage> Server<S> {
         stage.step(world, &mut self.gazette.requests);
 
         self.gazette.gather(world, stage);
+        if goes_on != Some(true) {
+            self.gazette.recall(world);
+        }
         self.gallery.refresh(world, stage, self.seats.keys().copied());
         let (limits, gallery, gazette) = (&self.limits, &self.gallery, &self.gazette);
         let scene = Scene { world, host: stage.host(), limits, gallery, gazette };
@@ -173,18 +175,18 @@ impl<S: Stage> Server<S> {
                 rules.by_index(|| peer.publish(&scene, timeline));
             }
         }
-        self.last = Some((rules, world.tick()));
+        self.last = Some((rules.hash(), world.tick()));
     }
 
     fn peer_mut(&mut self, player: PlayerId) -> Option<&mut Peer> {
         self.seats.get_mut(&player)?.peer.as_mut()
     }
 
-    fn restart(&mut self, old: &Rules, world: &World) {
+    fn restart(&mut self, now: Tick) {
         self.gallery = Gallery::default();
-        self.gazette.translate(old, world.rules());
+        self.gazette.forget();
         for seat in self.seats.values_mut() {
-            seat.timeline.restart(world.tick());
+            seat.timeline.restart(now);
             seat.peer.iter_mut().for_each(Peer::restart);
         }
     }

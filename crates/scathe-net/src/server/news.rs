@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use scathe_core::{
-    ActorId, Credit, Cue, CuePhase, Event, EventKind, PlayerId, Request, RequestKind, Rules, Tick,
-    World,
+    ActorId, Credit, Cue, CuePhase, Event, EventKind, PlayerId, Request, RequestKind, Tick, World,
 };
 
 use super::peer::Scene;
@@ -62,12 +61,22 @@ impl Gazette {
         bytes
     }
 
-    /// Keeps the lasting cues that new rules still have, under their new ids.
-    pub(super) fn translate(&mut self, old: &Rules, new: &Rules) {
-        self.lasting.retain_mut(|(_, start)| {
-            let bytes = old.by_name(|| wire::spelt(start));
-            new.by_name(|| wire::take(&mut &bytes[..])).map(|event| *start = event).is_some()
-        });
+    /// Forgets the lasting cues of a world that has been replaced.
+    pub(super) fn forget(&mut self) {
+        self.lasting.clear();
+    }
+
+    /// Adds the lasting cues that began before it was listening, as in a world that was loaded.
+    pub(super) fn recall(&mut self, world: &World) {
+        let mut known = self.lasting.clone();
+        for start in world.lasting_cues() {
+            if let Some(at) = cue_of(&start).and_then(|cue| start_of(&known, cue)) {
+                known.remove(at);
+            } else {
+                self.started += 1;
+                self.lasting.push((self.started, start));
+            }
+        }
     }
 }
 

@@ -176,6 +176,26 @@ fn clients_follow_a_world_that_goes_back_in_time() {
 }
 
 #[test]
+fn after_going_back_in_time_the_cues_that_last_are_those_of_then() {
+    let mut table = Table::new(1, latency(30));
+    let (red, blue) = (table.actor(0), table.actor(1));
+    table.command(Application::new(blue, id("slowed")));
+    table.run(5);
+    let (world, stage) = (table.world.clone(), table.stage.clone());
+    table.run(70);
+    table.command(Application::new(red, id("slowed")));
+    table.run(10);
+    (table.world, table.stage) = (world, stage);
+    table.players[0].notices.clear();
+    table.run(30);
+    let holder = |kind: &EventKind| match kind {
+        EventKind::Cue { cue, phase: CuePhase::Start, .. } => cue.on,
+        _ => None,
+    };
+    assert_eq!(table.players[0].events().filter_map(holder).collect::<Vec<_>>(), [blue]);
+}
+
+#[test]
 fn no_mangled_datagram_panics_a_client() {
     let mut chance = fastrand::Rng::with_seed(1);
     let mut table = Table::new(1, latency(0));
