@@ -92,6 +92,15 @@ fn start_of(lasting: &[(u64, Event)], cue: &Cue) -> Option<usize> {
     exact.or_else(|| starts().position(|it| cue.on.is_some() && it.is_some_and(is_alike)))
 }
 
+fn stop_of(start: &Event, tick: Tick) -> Event {
+    let mut stop = start.clone();
+    stop.tick = tick;
+    if let EventKind::Cue { phase, .. } = &mut stop.kind {
+        *phase = CuePhase::Stop;
+    }
+    stop
+}
+
 /// One player, as they hear one tick's news.
 pub(super) struct Listener<'a> {
     pub scene: &'a Scene<'a>,
@@ -120,6 +129,8 @@ impl Listener<'_> {
             if !playing.contains(number) && self.hears(&start.kind) {
                 playing.insert(*number);
                 tell(self.as_heard(start));
+            } else if self.loses_sight_of(start) && playing.remove(number) {
+                tell(self.as_heard(&stop_of(start, self.scene.world.tick())));
             }
         }
         playing.retain(|it| gazette.lasting.binary_search_by_key(it, |lasting| lasting.0).is_ok());
@@ -130,6 +141,11 @@ impl Listener<'_> {
             }
             tell(Item::Request(request));
         }
+    }
+
+    /// Whether a cue is on an actor that vanishes for them now, so that it has to start again later.
+    fn loses_sight_of(&self, start: &Event) -> bool {
+        cue_of(start).and_then(|cue| cue.on).is_some_and(|on| self.sight.had(on) && !self.sees(on))
     }
 
     /// Nobody else needs a beat, by which to know something again.

@@ -102,6 +102,18 @@ fn an_actor_past_the_view_distance_vanishes_and_a_lasting_cue_starts_for_whoever
 }
 
 #[test]
+fn a_lasting_cue_stops_as_its_actor_vanishes_and_starts_again_when_it_is_back() {
+    let mut table = Table::new(1, latency(30));
+    let blue = table.actor(1);
+    table.command(Application::new(blue, id("slowed")));
+    for distance in [10.0, 200.0, 10.0] {
+        table.stage.arena_mut().teleport(blue, Vec3::FORWARD * distance).unwrap();
+        table.run(10);
+    }
+    assert_eq!(table.players[0].cues("mire"), [CuePhase::Start, CuePhase::Stop, CuePhase::Start]);
+}
+
+#[test]
 fn a_crowd_that_fills_many_datagrams_arrives_whole_over_a_lossy_link() {
     let mut table = Table::new(1, latency(80).loss(0.3));
     for at in 0..400 {
