@@ -212,6 +212,8 @@ impl<S: Stage> Client<S> {
 
     /// Takes a datagram from the server. It is read in the next update.
     pub fn receive(&mut self, datagram: &[u8]) {
+        // A server that waits for other content sends no messages until the wait is over.
+        self.last_heard = self.now;
         self.channel.receive(datagram);
     }
 

@@ -27,6 +27,18 @@ fn other_content_is_told_which_records_differ_and_never_joins() {
 }
 
 #[test]
+fn a_client_with_other_content_waits_for_as_long_as_the_server_allows() {
+    let (mut table, mut limits) = (Table::new(1, latency(30)), Limits::default());
+    limits.timeout = std::time::Duration::from_secs(20);
+    table.server = Server::new(limits);
+    table.reconnect(0, &changed_rules());
+    table.run(300);
+    assert!(matches!(table.players[0].client.status(), Status::Mismatched(_)));
+    table.run(120);
+    assert_eq!(table.players[0].client.status(), &Status::Ended(Ending::TimedOut));
+}
+
+#[test]
 fn whoever_joins_in_the_middle_of_a_fight_sees_it_as_it_stands() {
     let mut table = Table::new(1, latency(30));
     table.command(Hit::new(table.actor(1), id("bullet"), 30.0));
