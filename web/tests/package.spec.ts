@@ -107,6 +107,12 @@ test("a malformed call throws, names its fault, and leaves the world usable", ()
   expect(world.run(hit).type).toBe("Hit");
 });
 
+test("a fact that is not finite throws, and is not taken for none", () => {
+  const { world, boar } = boarIn(yard({ "data/facts/wet.ron": '(id: "yard:wet")' }));
+  world.setFact(boar, "yard:wet", 1);
+  expect(() => world.setFact(boar, "yard:wet", Number.NaN)).toThrow(/finite/);
+});
+
 test("every fault is thrown at once, with its place in the file's string", () => {
   const text = '// 🐗 é\n(id: "yard:wolf", faction: "yard:wlid", stast: {})';
   const pack = yard({ "data/archetypes/wolf.ron": text });

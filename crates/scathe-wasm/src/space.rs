@@ -89,6 +89,9 @@ impl World {
     #[wasm_bindgen(js_name = setFact)]
     pub fn set_fact(&mut self, actor: &ts::ActorId, fact: &str, value: Option<f32>) -> Result<()> {
         let fact = self.world.rules().id(fact).map_err(json::misuse)?;
+        if value.is_some_and(|it| !it.is_finite()) {
+            return Err(json::misuse("a fact must be a finite number, or `null` to forget it"));
+        }
         json::read(actor).map(|actor| self.arena.set_fact(actor, fact, value))
     }
 
