@@ -28,6 +28,12 @@ pub(crate) fn collapse(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId
     }
 }
 
+/// Whether the hurt that a harm has just brought `who` to is the death of them.
+pub(super) fn is_mortal(sim: &mut Sim<'_>, who: PersonId) -> bool {
+    let body = &sim.lore.tuning.body;
+    sim.view().hurt(who) >= body.kill_at && is_fated(sim, who, body.death_chance)
+}
+
 /// A fatal phase has run out. Says whether it killed.
 pub(crate) fn succumb(sim: &mut Sim<'_>, who: PersonId, ailment: &Ailment) -> bool {
     let incident = sim.view().origin(ailment);
@@ -85,8 +91,18 @@ pub(crate) fn rise(sim: &mut Sim<'_>, who: PersonId, helped_by: Option<PersonId>
 
 /// Somebody dies, of `incident` or of something that was no harm.
 pub(crate) fn die(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
+    expire(sim, who, incident);
+    lay_to_rest(sim, who, incident);
+}
+
+/// The moment of a death.
+pub(super) fn expire(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
     sim.emit(who, EventKind::Died { who, incident });
     stop(sim, who, Standing::Dead);
+}
+
+/// All that follows it.
+pub(super) fn lay_to_rest(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
     incident.into_iter().for_each(|incident| harm::come_to_light(sim, incident));
     if let Some(id) = incident
         && let Some(incident) = sim.incidents.get_mut(&id)

@@ -260,3 +260,14 @@ fn a_deed_that_has_no_witnesses_of_its_own_takes_none() {
     let unseen = Doing::new(ada, Deed::Fight).to(bert).seen_by([]);
     assert_eq!(town.it.run(unseen), Err(Refusal::TakesNoWitnesses));
 }
+
+#[test]
+fn somebody_who_is_killed_outright_reports_nobody() {
+    let mut town = Town::new(&tuned("dials: {Lethality: 2}"), 1);
+    let [killer] = town.cast(["Killer"]);
+    let guard = town.admit(NewPerson::new("Guard").of_the_watch());
+    town.strike(killer, guard, 1.0);
+    let totals = ["deaths", "crimes", "reports", "grudges"].map(|name| town.total(name));
+    assert_eq!(totals, [1, 1, 0, 0]);
+    assert_eq!((town.of(killer).heat(), town.of(killer).infamy()), (0.0, 0.0));
+}
