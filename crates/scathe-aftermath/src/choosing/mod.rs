@@ -38,6 +38,12 @@ pub(crate) fn think_again(sim: &mut Sim<'_>, who: PersonId) {
     choose_at(sim, who, sim.now.after(1));
 }
 
+/// Breaks off what somebody is doing, and keeps them where they are until `until`.
+pub(crate) fn detain(sim: &mut Sim<'_>, who: PersonId, until: Minute) {
+    sim[who].pursuit = None;
+    choose_at(sim, who, until);
+}
+
 /// The game has put somebody somewhere, where they stay until their routine moves on.
 pub(crate) fn settle(sim: &mut Sim<'_>, who: PersonId, place: Option<PlaceId>) {
     if let Some(routine) = sim[who].day.routine {

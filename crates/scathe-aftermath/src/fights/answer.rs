@@ -75,17 +75,22 @@ fn give(sim: &mut Sim<'_>, who: PersonId, to: PersonId, answer: Answer) {
     // The answer was read from these dice, which must not be thrown twice.
     sim.dice(who, Site::Answer);
     let until = sim.now.after(sim.lore.tuning.law.incident_for.0);
+    let was_fighting = sim.view().opponent(who).is_some();
     sim[who].engaged = (answer == Answer::Fight).then_some((to, until));
     let weapon = sim.view().weapon(who).map(|(item, _)| item);
     sim.emit(who, EventKind::Answered { who, to, answer, weapon });
     if matches!(answer, Answer::Flee | Answer::Yield) {
         sim[who].aggressor_until = sim.now;
     }
+    if was_fighting && answer != Answer::Fight {
+        choosing::think_again(sim, who);
+    }
     match answer {
+        Answer::Fight => choosing::detain(sim, who, until),
         Answer::Flee => choosing::keep_away(sim, who),
         Answer::CallForHelp(helper) => {
             give(sim, helper, to, sim.view().answer_with(helper, to, None))
         }
-        Answer::Fight | Answer::Yield => {}
+        Answer::Yield => {}
     }
 }

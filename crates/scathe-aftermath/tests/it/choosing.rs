@@ -193,3 +193,18 @@ fn a_sleeper_is_woken_by_talk() {
     town.run(Doing::new(ada, Deed::Talk).to(bert));
     assert!(!town.of(bert).is_asleep());
 }
+
+#[test]
+fn a_routine_waits_for_a_fight_with_a_player_to_end() {
+    let mut town = Town::new(&with_pursuits("[]"), 1);
+    let ([ada, _], mill) = millers(&mut town);
+    let you = town.admit(NewPerson::new("You").as_player());
+    town.wait(18 * HOUR - 2);
+    town.go(you, mill);
+    town.run(Doing::new(ada, Deed::Fight).to(you));
+    let places = [14, 1].map(|minutes| {
+        town.wait(minutes);
+        town.of(ada).place()
+    });
+    assert_eq!(places, [Some(mill), town.of(ada).home()]);
+}
