@@ -198,7 +198,7 @@ pub(crate) fn think_worse_of_it(sim: &mut Sim<'_>, id: HarmId) {
 }
 
 /// Holds as much of an incident against its suspect as `who` has not yet.
-fn react(sim: &mut Sim<'_>, who: PersonId, id: HarmId) {
+pub(crate) fn react(sim: &mut Sim<'_>, who: PersonId, id: HarmId) {
     let (mind, now) = (&sim.lore.tuning.mind, sim.now);
     let Some(at) = sim[who].beliefs.position(id) else { return };
     law::take_note(sim, who, at);

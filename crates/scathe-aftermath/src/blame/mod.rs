@@ -7,7 +7,7 @@ mod memory;
 mod suspicion;
 
 pub use belief::{Belief, Evidence};
-pub(crate) use belief::{Conviction, know_the_doer, think_worse_of_it};
+pub(crate) use belief::{Conviction, know_the_doer, react, think_worse_of_it};
 pub(crate) use gossip::talk;
 pub use law::{CrimeDef, CrimeId};
 pub(crate) use law::{judge, report};

@@ -161,6 +161,6 @@ fn show(sim: &mut Sim<'_>, id: HarmId, witnesses: &[PersonId]) {
     match via {
         Via::Blow => blame::know_the_doer(sim, id, &onlookers),
         _ if is_news => blame::suspect(sim, id, &onlookers),
-        _ => {}
+        _ => [victim].into_iter().chain(onlookers).for_each(|who| blame::react(sim, who, id)),
     }
 }

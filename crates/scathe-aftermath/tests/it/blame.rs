@@ -271,3 +271,14 @@ fn somebody_who_is_killed_outright_reports_nobody() {
     assert_eq!(totals, [1, 1, 0, 0]);
     assert_eq!((town.of(killer).heat(), town.of(killer).infamy()), (0.0, 0.0));
 }
+
+#[test]
+fn a_grudge_against_a_suspect_grows_with_each_unseen_blow() {
+    let mut town = Town::new(&tuned("blame: (suspect: 1)"), 1);
+    let [ada, bert] = town.cast(["Ada", "Bert"]);
+    for severity in [0.01, 0.39] {
+        town.run(Act::new(bert, severity).by(ada).via(Via::Stealth));
+    }
+    // The weight of having been about, the two severities, and the depth.
+    assert_near(town.of(bert).regard(ada).grudge, 0.25 * 0.4 * 1.5);
+}
