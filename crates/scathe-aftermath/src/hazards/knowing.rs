@@ -10,7 +10,7 @@ pub(super) fn notice(sim: &mut Sim<'_>, id: HazardId, by: PersonId, seen_by: Opt
     let chance = sim.lore.tuning.hazards.notice;
     witnesses.retain(|&who| seen_by.is_some() || sim.dice(who, Site::Notice).chance(chance));
     witnesses.iter().for_each(|&who| learn(sim, who, id, None));
-    witnesses.iter().for_each(|&who| warn(sim, who));
+    witnesses.iter().for_each(|&who| warn(sim, who, None));
 }
 
 fn learn(sim: &mut Sim<'_>, who: PersonId, id: HazardId, told_by: Option<PersonId>) {
@@ -24,13 +24,14 @@ fn learn(sim: &mut Sim<'_>, who: PersonId, id: HazardId, told_by: Option<PersonI
     sim.emit(who, EventKind::Learned { who, hazard: id, told_by, is_target });
 }
 
-/// Tells each friend who is with `who` of what is meant for them, or for anybody.
-fn warn(sim: &mut Sim<'_>, who: PersonId) {
+/// Tells each friend who is with `who`, or `only` one, of what is meant for them or for anybody.
+fn warn(sim: &mut Sim<'_>, who: PersonId, only: Option<PersonId>) {
     if sim[who].secrets.is_empty() || !sim[who].has_mind() || !sim[who].is_aware() {
         return;
     }
     let view = sim.view();
-    let friends: Vec<_> = view.onlookers(who).filter(|&other| view.is_fond(who, other)).collect();
+    let mut friends: Vec<_> = only.map_or_else(|| view.company(who).collect(), |it| vec![it]);
+    friends.retain(|&other| view[other].is_aware() && view.is_fond(who, other));
     for id in sim[who].secrets.clone() {
         let aimed_at = sim.hazards.get(&id).and_then(|hazard| hazard.aimed_at);
         for &friend in friends.iter().filter(|&&it| aimed_at.is_none_or(|target| target == it)) {
@@ -42,10 +43,10 @@ fn warn(sim: &mut Sim<'_>, who: PersonId) {
 /// `who` has just arrived, and warns and is warned.
 pub(crate) fn exchange_warnings(sim: &mut Sim<'_>, who: PersonId) {
     if sim.is_of_note[who.index()] {
-        warn(sim, who);
+        warn(sim, who, None);
     }
     let knowers = sim.view().company_of_note(who).filter(|&other| !sim[other].secrets.is_empty());
-    knowers.collect::<Vec<_>>().into_iter().for_each(|other| warn(sim, other));
+    knowers.collect::<Vec<_>>().into_iter().for_each(|other| warn(sim, other, Some(who)));
 }
 
 /// Gossip of hazards. Whoever dislikes the one that it is for keeps quiet.

@@ -212,3 +212,16 @@ fn servings_kept_for_somebody_are_freed_by_their_death_and_as_the_poison_lapses(
         assert_eq!(town.phase(heir).is_some(), is_inherited);
     }
 }
+
+#[test]
+fn an_arrival_brings_warnings_only_to_and_from_the_one_who_arrives() {
+    let mut town = Town::new(&rules(&[]), 1);
+    let [setter, witness, friend] = town.cast(["S", "W", "F"]);
+    set_in_lane(&mut town, setter, |it| it.seen_by([witness]));
+    town.like(witness, friend, 1.0);
+    town.go(setter, town.inn);
+    assert_eq!(town.ask("q.danger('F', 'lane')"), 0.0);
+    town.go(friend, town.of(friend).home().unwrap());
+    town.go(friend, town.inn);
+    assert_eq!(town.ask("q.danger('F', 'lane')"), 1.0);
+}
