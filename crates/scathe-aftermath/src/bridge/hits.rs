@@ -1,13 +1,14 @@
 //! From a world's events to harms.
 
 use scathe_core::{
-    ActorId, Cause, EventKind, HitReport, Host, ItemId, ItemUse, MeansUse, Verdict, World,
+    ActorId, Cause, EffectId, EventKind, HitReport, Host, ItemId, ItemUse, MeansUse, Verdict, World,
 };
 use scathe_expr::math;
 
+use crate::courses::Ailment;
 use crate::hazards::Plot;
 use crate::state::{Sim, View};
-use crate::{Act, PersonId, Via, harm, hazards};
+use crate::{Act, HarmId, PersonId, Via, harm, hazards};
 
 /// A world as those in it see it.
 #[derive(Clone, Copy)]
@@ -44,7 +45,7 @@ impl Scene<'_> {
 
 pub(super) fn hear(sim: &mut Sim<'_>, scene: Scene<'_>, event: &scathe_core::Event) {
     match (&event.kind, event.cause) {
-        (EventKind::Hit(hit), _) => _ = land(sim, scene, hit),
+        (EventKind::Hit(hit), cause) => _ = land(sim, scene, hit, cause),
         (&EventKind::ItemUsed { actor, item, on: ItemUse::Dose(taker), .. }, _) => {
             _ = dose(sim, scene, (actor, taker), item);
         }
@@ -59,11 +60,30 @@ fn living(view: View<'_>, actor: ActorId) -> Option<PersonId> {
     view.stage.person_of(actor).filter(|&who| view[who].is_alive())
 }
 
+/// The ailment of `who` that `effect` is part of: its phase holds it, or its dose applied it.
+fn ailment_with(view: View<'_>, who: PersonId, effect: EffectId) -> Option<&Ailment> {
+    let is_its_dose = |id: &HarmId| {
+        let dose = view.state.incidents.get(id).filter(|it| it.first.via == Via::Dose);
+        dose.and_then(|it| it.first.means).is_some_and(|it| view.lore.rules[it].applies(effect))
+    };
+    view.state[who].ailments.iter().find(|ailment| {
+        view.phase(ailment).effect.is_some_and(|held| held.0 == effect)
+            || ailment.incidents.iter().any(is_its_dose)
+    })
+}
+
 /// A hit that took health from a person's actor is a harm, as grave as the share that it took.
-fn land(sim: &mut Sim<'_>, scene: Scene<'_>, hit: &HitReport) -> Option<()> {
+fn land(sim: &mut Sim<'_>, scene: Scene<'_>, hit: &HitReport, cause: Cause) -> Option<()> {
     let (view, rules) = (sim.view(), &sim.lore.rules);
     let victim = living(view, hit.target)
         .filter(|_| hit.verdict == Verdict::Landed && hit.health_lost > 0.0)?;
+    // As a harm of its own, a wound's bleeding would worsen it, and a poison would name its giver.
+    if let Cause::Effect(effect) = cause
+        && let Some(ailment) = ailment_with(view, victim, effect)
+    {
+        let origin = view.origin(ailment);
+        return hit.killed.then(|| harm::collapse(sim, victim, origin));
+    }
     let body = scene.world.actor(hit.target).ok();
     let most = body.and_then(|body| body.maximum(body.health_stat()?).ok());
     // An actor that is gone by now has no maximum to ask for.

@@ -337,3 +337,28 @@ fn with_nobody_embodied_it_changes_neither_and_other_rules_are_refused() {
     let mut other = World::new(&load([]).unwrap(), 1);
     assert_eq!(idle.sync(&mut other, &[], &(), |_, _| None), Err(Refusal::ForeignId));
 }
+
+#[test]
+fn what_a_wound_or_a_dose_does_to_an_actor_is_no_new_harm() {
+    let pangs = r#"(id: "village:pangs", duration: Infinite, period: (every: "1s", on_apply: false),
+        damage: (damage_type: "village:wire", base: 2))"#;
+    let gash =
+        r#"(id: "village:gash", phases: [(name: "open", lasts: 60, effect: "village:pangs")])"#;
+    let bane = r#"(id: "village:bane",
+        means: (use: Dose(["village:pangs"]), severity: 0.3, course: "village:nightshade"))"#;
+    let pack = village_pack()
+        .with("data/effects/test.ron", pangs)
+        .with("data/courses/test.ron", gash)
+        .with("data/items/test.ron", bane);
+    let mut game = Game::under(load([pack]).unwrap());
+    let (you, victim) = (game.player(), game.meek("Victim", 1.0));
+    let gash = Deed::afflict(game.rules.id("village:gash").unwrap(), 0.3);
+    game.town.run(Doing::new(you.person, gash)).unwrap();
+    let (item, on) = (game.rules.id("village:bane").unwrap(), ItemUse::Dose(victim.actor));
+    game.world
+        .run(scathe_core::Command::UseItem { actor: you.actor, item, on }, &game.arena)
+        .unwrap();
+    game.tick(50);
+    assert_eq!(game.harms().iter().map(|it| it.via).collect::<Vec<_>>(), [Via::Dose]);
+    assert_eq!(game.town.person(victim.person).unwrap().beliefs().count(), 0);
+}

@@ -120,6 +120,16 @@ impl MeansDef {
         if let Usage::Set { zone } = self.usage { Some(zone.0) } else { None }
     }
 
+    /// Whether it is a coat or a dose that applies `effect`.
+    pub fn applies(&self, effect: crate::EffectId) -> bool {
+        match &self.usage {
+            Usage::Coat { effects, .. } | Usage::Dose { effects } => {
+                effects.iter().any(|own| own.0 == effect)
+            }
+            _ => false,
+        }
+    }
+
     /// The kinds of harm that it does.
     pub fn kinds(&self) -> &[TagId] {
         &self.kinds
