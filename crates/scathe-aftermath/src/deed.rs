@@ -287,8 +287,11 @@ pub(crate) fn perform(sim: &mut Sim<'_>, deed: &Deed, parts: Parts<'_>) -> Outco
         Deed::Buy { item, count } => hazards::buy(sim, who, item, count),
         Deed::Gain(item) => sim[who].goods.add(item, 1),
         Deed::Afflict { course, severity } => {
+            let before = sim.view().hurt(patient);
             courses::afflict(sim, patient, course, severity, None);
-            harm::buckle(sim, patient, None);
+            if sim.view().hurt(patient) > before {
+                harm::buckle(sim, patient, None);
+            }
         }
     }
     Outcome::Done

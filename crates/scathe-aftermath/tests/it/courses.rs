@@ -238,3 +238,12 @@ fn a_death_is_put_down_to_the_gravest_harm_of_its_course_and_the_dead_suspect_no
         !events.iter().any(|it| matches!(it.kind, EventKind::Believed { who, .. } if who == bert))
     );
 }
+
+#[test]
+fn a_course_that_adds_no_hurt_puts_nobody_down_again() {
+    let (mut town, ada, bert) = with_course(r#"phases: [(name: "merry", lasts: 9, hurts: 0)]"#);
+    town.run(Act::new(ada, 0.9));
+    town.run(Doing::new(bert, Deed::Tend).to(ada));
+    town.afflict(ada, "t:ill", 0.5);
+    assert_eq!((town.of(ada).is_down(), town.total("downs")), (false, 1));
+}
