@@ -29,6 +29,7 @@ pub(crate) fn afflict(
 
     let old = length(sim.view(), who, &sim[who].ailments[at]);
     let ends = sim[who].ailments[at].ends;
+    let share = share_of_its_worst(sim.view(), &sim[who].ailments[at]);
     match running.map_or(Again::Restart, |_| sim.lore.courses[course].again) {
         Again::Ignore => set_end(sim, who, at, ends),
         Again::Extend => set_end(sim, who, at, ends.after(old)),
@@ -38,8 +39,7 @@ pub(crate) fn afflict(
             enter(sim, who, at, 0);
         }
         // A fresh harm opens again what had begun to heal.
-        Again::Worsen if is_easing(sim.view(), &sim[who].ailments[at]) => {
-            let share = sim.view().phase(&sim[who].ailments[at]).hurts();
+        Again::Worsen if share < 1.0 => {
             let ailment = &mut sim[who].ailments[at];
             ailment.severity = math::min(ailment.severity * share + severity, 1.0);
             (ailment.tended, ailment.has_told) = (0.0, false);
@@ -55,10 +55,12 @@ pub(crate) fn afflict(
     }
 }
 
-/// Whether an earlier phase hurt more than the present one.
-fn is_easing(view: View<'_>, ailment: &Ailment) -> bool {
+/// How much the present phase hurts, as a share of the most that any up to it does.
+fn share_of_its_worst(view: View<'_>, ailment: &Ailment) -> f32 {
     let earlier = &view.lore.courses[ailment.course].phases[..usize::from(ailment.phase)];
-    earlier.iter().any(|phase| phase.hurts() > view.phase(ailment).hurts())
+    let worst = earlier.iter().map(|phase| phase.hurts()).fold(0.0, math::max);
+    let hurts = view.phase(ailment).hurts();
+    if hurts < worst { hurts / worst } else { 1.0 }
 }
 
 impl Ailment {

@@ -247,3 +247,16 @@ fn a_course_that_adds_no_hurt_puts_nobody_down_again() {
     town.afflict(ada, "t:ill", 0.5);
     assert_eq!((town.of(ada).is_down(), town.total("downs")), (false, 1));
 }
+
+#[test]
+fn a_second_helping_never_eases_a_course_that_worsens() {
+    let (mut town, ada, _) = with_course(
+        r#"again: Worsen,
+        phases: [(name: "sore", lasts: 60, hurts: 0.5), (name: "stiff", lasts: 900, hurts: 0.25)]"#,
+    );
+    town.afflict(ada, "t:ill", 0.5);
+    town.wait(60);
+    assert_near(town.of(ada).hurt(), 0.125);
+    town.afflict(ada, "t:ill", 0.1);
+    assert_near(town.of(ada).hurt(), 0.125 + 0.1 * 0.5);
+}
