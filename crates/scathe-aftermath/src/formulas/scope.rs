@@ -61,7 +61,8 @@ impl<'a> Scope<'a> {
     }
 
     fn has_tag(&self, who: PersonId, wanted: &TagQuery) -> bool {
-        let phases = self.view.felt(who).flat_map(|ailment| &self.view.phase(ailment).tags);
+        let ailments = self.view[who].ailments.iter();
+        let phases = ailments.flat_map(|ailment| &self.view.phase(ailment).tags);
         let tags: smallvec::SmallVec<[_; 8]> =
             self.view[who].tags.iter().chain(phases).copied().collect();
         wanted.accepts(&tags)

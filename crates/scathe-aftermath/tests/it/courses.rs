@@ -260,3 +260,11 @@ fn a_second_helping_never_eases_a_course_that_worsens() {
     town.afflict(ada, "t:ill", 0.1);
     assert_near(town.of(ada).hurt(), 0.125 + 0.1 * 0.5);
 }
+
+#[test]
+fn a_quiet_phase_has_its_tags() {
+    let (mut town, ada, _) =
+        with_course(r#"phases: [(name: "brewing", lasts: 30, quiet: true, tags: ["t:toil"])]"#);
+    town.afflict(ada, "t:ill", 0.5);
+    assert_eq!(town.ask("q.has_tag('Ada', 't:toil')"), 1.0);
+}
