@@ -105,10 +105,10 @@ impl<'a> View<'a> {
     /// What the ailments of `who` multiply something with `tags` by.
     #[inline]
     pub(crate) fn factor(self, who: PersonId, tags: &[TagId]) -> f32 {
+        let applies = |own: TagId| tags.iter().any(|&tag| self.lore.rules[own].covers(tag));
         let mut product = 1.0;
         for ailment in &self[who].ailments {
-            for (_, factor) in self.phase(ailment).factors.iter().filter(|it| tags.contains(&it.0))
-            {
+            for (_, factor) in self.phase(ailment).factors.iter().filter(|it| applies(it.0)) {
                 product *= math::pow(factor.0, self.depth(ailment));
             }
         }

@@ -268,3 +268,14 @@ fn a_quiet_phase_has_its_tags() {
     town.afflict(ada, "t:ill", 0.5);
     assert_eq!(town.ask("q.has_tag('Ada', 't:toil')"), 1.0);
 }
+
+#[test]
+fn a_factor_holds_for_the_descendants_of_its_tag() {
+    let course = r#"(id: "t:ill", phases: [(name: "ill", lasts: 9, factors: {"t:toil": 0.5})])"#;
+    let tags = r#"[(id: "t:toil.digging"), (id: "t:rest")]"#;
+    let mut town = Town::new(&rules(&[("courses", course), ("tags", tags)]), 1);
+    let [ada] = town.cast(["Ada"]);
+    town.afflict(ada, "t:ill", 0.5);
+    let factors = ["t:toil.digging", "t:rest"].map(|tag| town.of(ada).factor(town.id(tag)));
+    assert_eq!(factors, [0.5, 1.0]);
+}

@@ -40,6 +40,12 @@ impl TagDef {
         }
     }
 
+    /// Whether `tag` is this one or a descendant of it.
+    #[inline]
+    pub fn covers(&self, tag: TagId) -> bool {
+        self.family.covers(tag)
+    }
+
     pub(crate) fn family(&self) -> TagMatch {
         self.family
     }
