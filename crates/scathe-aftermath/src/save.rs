@@ -88,7 +88,7 @@ fn check(view: View<'_>) -> Result<(), Refusal> {
     for incident in view.incidents.values() {
         people.extend(incident.first.by.iter().chain([&incident.first.victim]));
         people.extend(incident.accused.iter().map(|it| it.0));
-        people.extend(&incident.watchers);
+        people.extend(incident.watchers.iter().chain(&incident.about));
         places.extend(incident.first.place);
     }
     for hazard in view.hazards.values() {

@@ -16,6 +16,7 @@ type Dossier = BTreeMap<PersonId, Vec<(Evidence, f32)>>;
 pub(crate) fn suspect(sim: &mut Sim<'_>, id: HarmId, onlookers: &[PersonId]) {
     let Some(incident) = sim.incidents.get_mut(&id) else { return };
     let (harm, watchers) = (incident.first.clone(), std::mem::take(&mut incident.watchers));
+    let about = std::mem::take(&mut incident.about);
     let hazard = match harm.cause {
         Cause::Hazard(hazard) => sim.hazards.get(&hazard).cloned(),
         _ => None,
@@ -27,7 +28,7 @@ pub(crate) fn suspect(sim: &mut Sim<'_>, id: HarmId, onlookers: &[PersonId]) {
         believe(sim, who, Claim { incident: id, suspect, strength: 1.0, evidence });
     }
 
-    let common = common_knowledge(sim.view(), &harm, hazard.as_ref());
+    let common = common_knowledge(sim.view(), &harm, hazard.as_ref(), &about);
     let wonderers = onlookers.iter().map(|&who| (who, 0.5));
     for (who, concern) in [(harm.victim, 1.0)].into_iter().chain(wonderers) {
         let chance =
@@ -48,7 +49,12 @@ pub(crate) fn suspect(sim: &mut Sim<'_>, id: HarmId, onlookers: &[PersonId]) {
 }
 
 /// What anybody could point to.
-fn common_knowledge(view: View<'_>, harm: &Harm, hazard: Option<&Hazard>) -> Dossier {
+fn common_knowledge(
+    view: View<'_>,
+    harm: &Harm,
+    hazard: Option<&Hazard>,
+    about: &[PersonId],
+) -> Dossier {
     let (weights, mut dossier) = (&view.lore.tuning.blame, Dossier::new());
     let mut note = |who: PersonId, evidence, weight| {
         if weight > 0.0 && who != harm.victim && view[who].is_alive() {
@@ -64,11 +70,9 @@ fn common_knowledge(view: View<'_>, harm: &Harm, hazard: Option<&Hazard>) -> Dos
     for &who in &view[harm.victim].known_to {
         note(who, Evidence::Grudge, weights.grudge * view.grudge(who, harm.victim));
     }
-    let about = match hazard {
-        Some(hazard) => hazard.about.clone(),
-        None => scene.map(|place| view.about(place)).unwrap_or_default(),
-    };
-    about.into_iter().for_each(|who| note(who, Evidence::AboutWhenDone, weights.about_when_done));
+    for &who in hazard.map_or(about, |hazard| hazard.about.as_slice()) {
+        note(who, Evidence::AboutWhenDone, weights.about_when_done);
+    }
     // With no gap between the act and the harm, being about is one piece of evidence and not two.
     if hazard.is_some() || harm.at < view.now {
         let nearby = view.company(harm.victim);

@@ -99,6 +99,8 @@ fn continues(view: View<'_>, incident: HarmId, harm: &Harm) -> bool {
 /// Adds a harm to its incident, and marks whoever struck first as fair game.
 fn record(sim: &mut Sim<'_>, harm: &Harm, seen_by: &[PersonId]) {
     let now = sim.now;
+    let scene = harm.place.filter(|_| harm.via != Via::Blow && harm.cause == Cause::Direct);
+    let about = scene.map(|place| sim.view().about(place)).unwrap_or_default();
     let incident = sim.incidents.entry(harm.incident).or_insert_with(|| Incident {
         first: harm.clone(),
         gravity: 0.0,
@@ -109,6 +111,7 @@ fn record(sim: &mut Sim<'_>, harm: &Harm, seen_by: &[PersonId]) {
         felt: 0.0,
         accused: Vec::new(),
         watchers: Vec::new(),
+        about,
     });
     (incident.gravity, incident.latest) = (math::min(incident.gravity + harm.severity, 1.0), now);
     if harm.via == Via::Dose && incident.shown.is_none() {

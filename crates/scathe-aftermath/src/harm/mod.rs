@@ -197,4 +197,6 @@ pub struct Incident {
     pub(crate) accused: Vec<(PersonId, f32)>,
     /// Who saw a dose given, and so will know whom to blame when it tells.
     pub(crate) watchers: Vec<PersonId>,
+    /// Who was about when it was done, until it shows. A trap or a poison in food keeps its own.
+    pub(crate) about: Vec<PersonId>,
 }

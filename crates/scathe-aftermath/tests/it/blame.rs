@@ -282,3 +282,17 @@ fn a_grudge_against_a_suspect_grows_with_each_unseen_blow() {
     // The weight of having been about, the two severities, and the depth.
     assert_near(town.of(bert).regard(ada).grudge, 0.25 * 0.4 * 1.5);
 }
+
+#[test]
+fn having_been_about_is_judged_when_a_dose_is_given_and_not_when_it_tells() {
+    let mut town = Town::new(&tuned("blame: (suspect: 1, about_for: 5)"), 1);
+    let [poisoner, victim] = town.cast(["P", "V"]);
+    let bane = town.it.rules()[town.id::<scathe_core::ItemDef>("t:bane")].means();
+    town.run(Act::new(victim, 0.5).by(poisoner).by_means(bane).via(Via::Dose));
+    town.go(poisoner, town.of(poisoner).home().unwrap());
+    town.go(victim, town.lane);
+    town.wait(20);
+    town.cast(["Latecomer"]);
+    town.wait(10);
+    assert_eq!(town.blames(victim), Some((poisoner, vec![Evidence::AboutWhenDone])));
+}
