@@ -107,6 +107,21 @@ test("a malformed call throws, names its fault, and leaves the world usable", ()
   expect(world.run(hit).type).toBe("Hit");
 });
 
+test("a spawn takes a level and stats", () => {
+  const { world } = boarIn();
+  const stats = { "core:armour": 40, "core:health": 30 };
+  const boar = world.spawn({ archetype: "yard:boar", level: 3, stats });
+  const values = ["core:level", ...Object.keys(stats)].map((key) => world.stat(boar, key));
+  expect(values).toEqual([3, 40, 30]);
+});
+
+test("a party takes any player that a spawn does", () => {
+  const { world } = boarIn();
+  expect(() => world.setParty(2n ** 60n, 2 ** 40)).not.toThrow();
+  expect(() => world.setParty(1, null)).not.toThrow();
+  expect(() => world.setParty(-1, 1)).toThrow(TypeError);
+});
+
 test("a fact that is not finite throws, and is not taken for none", () => {
   const { world, boar } = boarIn(yard({ "data/facts/wet.ron": '(id: "yard:wet")' }));
   world.setFact(boar, "yard:wet", 1);

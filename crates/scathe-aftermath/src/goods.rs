@@ -6,7 +6,31 @@ use smallvec::SmallVec;
 
 use crate::chance::Dice;
 use crate::refit::is_gone;
-use crate::{HazardId, PersonId};
+use crate::state::State;
+use crate::{HazardId, PersonId, PlaceId};
+
+/// Whose goods.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Store {
+    Of(PersonId),
+    At(PlaceId),
+}
+
+impl Store {
+    pub(crate) fn goods(self, state: &State) -> &Goods {
+        match self {
+            Self::Of(who) => &state[who].goods,
+            Self::At(place) => &state[place].goods,
+        }
+    }
+
+    pub(crate) fn goods_mut(self, state: &mut State) -> &mut Goods {
+        match self {
+            Self::Of(who) => &mut state[who].goods,
+            Self::At(place) => &mut state[place].goods,
+        }
+    }
+}
 
 /// Poisoned servings.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -132,11 +156,5 @@ impl Goods {
             _ => self.tainted[at].servings -= 1,
         }
         Tainted { servings: 1, ..lot }
-    }
-
-    /// Takes over all of `other`, poison included.
-    pub(crate) fn absorb(&mut self, other: Self) {
-        other.iter().for_each(|(item, count)| self.add(item, count));
-        self.tainted.extend(other.tainted);
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::content::Lore;
+use crate::goods::Store;
 use crate::people::Person;
 use crate::state::{State, View};
 use crate::time::Due;
@@ -88,13 +89,19 @@ fn check(view: View<'_>) -> Result<(), Refusal> {
     for incident in view.incidents.values() {
         people.extend(incident.first.by.iter().chain([&incident.first.victim]));
         people.extend(incident.accused.iter().map(|it| it.0));
-        people.extend(incident.watchers.iter().chain(&incident.about));
+        people.extend(incident.watchers.iter().chain(&incident.about).chain(&incident.believers));
         places.extend(incident.first.place);
     }
     for hazard in view.hazards.values() {
         people.extend(hazard.aimed_at.iter().chain([&hazard.by]).chain(&hazard.about));
         people.extend(hazard.knowers.iter().flat_map(|(who, teller)| teller.iter().chain([who])));
         places.extend(hazard.place);
+        for store in &hazard.stores {
+            match *store {
+                Store::Of(who) => people.push(who),
+                Store::At(place) => places.push(place),
+            }
+        }
     }
     people.extend(
         view.fights.values().flat_map(|fight| [fight.starter, fight.other, fight.aggressor]),

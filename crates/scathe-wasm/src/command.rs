@@ -141,6 +141,11 @@ pub(crate) struct SpawnCommand {
     durable_id: Option<u64>,
     /// The ticks after which it is despawned.
     lasts: Option<u32>,
+    /// Its `core:level`.
+    level: Option<f32>,
+    /// The bases of stats, or where resources start.
+    #[serde(default)]
+    stats: BTreeMap<StatId, f32>,
     /// Tags for its archetype's variants to read.
     #[serde(default)]
     context_tags: Vec<TagId>,
@@ -153,6 +158,8 @@ impl SpawnCommand {
             .each(self.faction, Spawn::in_faction)
             .each(self.durable_id, Spawn::with_durable_id)
             .each(self.lasts, Spawn::lasting)
+            .each(self.level, Spawn::at_level)
+            .each(self.stats, |spawn, (stat, value)| spawn.with_stat(stat, value))
             .each(self.context_tags, Spawn::tagged)
     }
 }

@@ -1,7 +1,7 @@
 //! Bodies and walls.
 
 use scathe_arena::{Arena, WallId};
-use scathe_core::{PlayerId, Vec3};
+use scathe_core::Vec3;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
@@ -97,7 +97,8 @@ impl World {
 
     /// Puts a player in a party, by any number that its members share, or with `null` in none.
     #[wasm_bindgen(js_name = setParty)]
-    pub fn set_party(&mut self, player: u32, party: Option<u32>) {
-        self.arena.set_party(PlayerId(player.into()), party.map(u64::from));
+    pub fn set_party(&mut self, player: &ts::Player, party: &ts::Party) -> Result<()> {
+        self.arena.set_party(json::read(player)?, json::read(party)?);
+        Ok(())
     }
 }

@@ -33,6 +33,8 @@ typescript_types! {
     Number = "number",
     Outcome = "Outcome | Refused",
     Packs = "readonly Pack[]",
+    Party = "number | bigint | null",
+    Player = "number | bigint",
     Point = "Vec3",
     Press = "HeldInput",
     Presses = "PressNews[]",

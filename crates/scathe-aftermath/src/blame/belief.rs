@@ -189,12 +189,16 @@ fn adopt(sim: &mut Sim<'_>, who: PersonId, claim: Claim) {
         beliefs.retain(|held| held.incident != incident);
         keep(beliefs, new, mind.capacity, |belief| belief.strength.until());
     });
+    sim.incidents.entry(incident).and_modify(|it| it.believers.push(who));
     sim.emit(who, EventKind::Believed { who, suspect, incident, strength, evidence, is_right });
 }
 
 /// Everybody who blames somebody for an incident reacts to its having become worse.
 pub(crate) fn think_worse_of_it(sim: &mut Sim<'_>, id: HarmId) {
-    (0..sim.people.len() as u32).for_each(|who| react(sim, PersonId(who), id));
+    let mut believers = sim.incidents.get(&id).map(|it| it.believers.clone()).unwrap_or_default();
+    believers.sort_unstable();
+    believers.dedup();
+    believers.into_iter().for_each(|who| react(sim, who, id));
 }
 
 /// Holds as much of an incident against its suspect as `who` has not yet.

@@ -121,14 +121,15 @@ fn ending(view: View<'_>, fight: Fight, struck: PersonId, dice: &mut Dice) -> Op
 pub(crate) fn end(sim: &mut Sim<'_>, id: FightId, ending: Ending) {
     let Some(Fight { starter, other, .. }) = sim.fights.remove(&id) else { return };
     sim.emit(starter, EventKind::FightEnded { fight: id, starter, other, ending });
+    // Whoever has had enough chooses first, and so is gone before the other can start again.
+    if let Ending::WalkedOff(who) | Ending::Yielded(who) = ending {
+        sim[who].aggressor_until = sim.now;
+        choosing::keep_away(sim, who);
+    }
     for who in [starter, other] {
         if sim[who].standing == Standing::Fighting(id) {
             sim[who].standing = Standing::Up;
             choosing::think_again(sim, who);
         }
-    }
-    if let Ending::WalkedOff(who) | Ending::Yielded(who) = ending {
-        sim[who].aggressor_until = sim.now;
-        choosing::keep_away(sim, who);
     }
 }

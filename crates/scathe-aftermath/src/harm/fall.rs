@@ -2,11 +2,13 @@
 
 use crate::chance::Site;
 use crate::courses::Ailment;
+use crate::goods::Store;
 use crate::people::Standing;
 use crate::state::{Sim, View};
 use crate::time::Due;
 use crate::{
-    Dial, EventKind, Feeling, HarmId, PersonId, blame, choosing, fights, harm, people, places,
+    Dial, EventKind, Feeling, HarmId, PersonId, blame, choosing, fights, harm, hazards, people,
+    places,
 };
 
 /// Somebody's hurt has grown: they may go down, and they may die of `incident`.
@@ -148,10 +150,10 @@ fn bequeath(sim: &mut Sim<'_>, dead: PersonId) {
     let friend = friends.filter(|&it| view[it].is_alive() && view.is_fond(dead, it)).min_by(best);
     match (kin.or(friend), home.or(sim[dead].place)) {
         (Some(heir), _) => {
-            sim[heir].goods.absorb(goods);
+            hazards::hand_over(sim, goods, Store::Of(heir));
             sim.emit(dead, EventKind::Inherited { heir, from: dead });
         }
-        (None, Some(place)) => sim[place].goods.absorb(goods),
+        (None, Some(place)) => hazards::hand_over(sim, goods, Store::At(place)),
         (None, None) => sim[dead].goods = goods,
     }
 }

@@ -112,6 +112,7 @@ fn record(sim: &mut Sim<'_>, harm: &Harm, seen_by: &[PersonId]) {
         accused: Vec::new(),
         watchers: Vec::new(),
         about,
+        believers: Vec::new(),
     });
     (incident.gravity, incident.latest) = (math::min(incident.gravity + harm.severity, 1.0), now);
     if harm.via == Via::Dose && incident.shown.is_none() {

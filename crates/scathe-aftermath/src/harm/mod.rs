@@ -199,4 +199,6 @@ pub struct Incident {
     pub(crate) watchers: Vec<PersonId>,
     /// Who was about when it was done, until it shows. A trap or a poison in food keeps its own.
     pub(crate) about: Vec<PersonId>,
+    /// Who has come to blame somebody for it. They may have forgotten since.
+    pub(crate) believers: Vec<PersonId>,
 }

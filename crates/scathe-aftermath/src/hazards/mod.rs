@@ -8,10 +8,11 @@ use scathe_core::ItemId;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use knowing::{exchange_warnings, pass_on};
-pub(crate) use poison::{Dosing, buy, dose, eat};
+pub(crate) use poison::{Dosing, buy, dose, eat, hand_over};
 pub use traps::{TrapDef, TrapId};
 pub(crate) use traps::{disarm, set, spring, tread};
 
+use crate::goods::Store;
 use crate::ids::issue;
 use crate::state::{Sim, View};
 use crate::time::Due;
@@ -37,6 +38,8 @@ pub struct Hazard {
     pub(crate) caught: u16,
     /// How many servings of a poison are still to be eaten.
     pub(crate) servings: u32,
+    /// Wherever any of those servings has been.
+    pub(crate) stores: Vec<Store>,
     /// Who else knows of it, each with who told them, unless they saw it done.
     pub(crate) knowers: Vec<(PersonId, Option<PersonId>)>,
     /// Who was about when it was done.
@@ -114,6 +117,7 @@ fn lay(sim: &mut Sim<'_>, plot: Plot<'_>, kind: HazardKind, lasts: Minutes) -> H
         is_live: true,
         caught: 0,
         servings: 0,
+        stores: Vec::new(),
         knowers: Vec::new(),
         about,
     };
@@ -137,17 +141,14 @@ pub(crate) fn lapse(sim: &mut Sim<'_>, id: HazardId) {
 pub(crate) fn spend(sim: &mut Sim<'_>, id: HazardId) {
     let Some(hazard) = sim.hazards.get_mut(&id) else { return };
     hazard.is_live = false;
-    let (place, knowers, servings) = (hazard.place, hazard.knowers.clone(), hazard.servings);
+    let (place, knowers, stores) =
+        (hazard.place, hazard.knowers.clone(), std::mem::take(&mut hazard.stores));
     if let Some(place) = place {
         sim[place].hazards.retain(|&other| other != id);
     }
-    if servings > 0 {
-        // They are ordinary food again, wherever they have got to.
-        let state = &mut *sim.state;
-        let carried = state.people.iter_mut().map(|person| &mut person.goods);
-        for goods in carried.chain(state.places.iter_mut().map(|place| &mut place.goods)) {
-            goods.tainted.retain(|lot| lot.hazard != id);
-        }
+    // Its servings are ordinary food again, wherever they have got to.
+    for store in stores {
+        store.goods_mut(sim).tainted.retain(|lot| lot.hazard != id);
     }
     knowers.into_iter().for_each(|(who, _)| sim[who].secrets.retain(|&other| other != id));
 }

@@ -4,32 +4,9 @@ use scathe_core::ItemId;
 
 use super::{HazardKind, Plot, lay, spend};
 use crate::chance::Site;
-use crate::goods::{Goods, Tainted};
-use crate::state::{Sim, State, View};
-use crate::{Act, Cause, EventKind, HazardId, PersonId, PlaceId, Refusal, Via, harm};
-
-/// Whose goods.
-#[derive(Clone, Copy, PartialEq)]
-enum Store {
-    Of(PersonId),
-    At(PlaceId),
-}
-
-impl Store {
-    fn goods(self, state: &State) -> &Goods {
-        match self {
-            Self::Of(who) => &state[who].goods,
-            Self::At(place) => &state[place].goods,
-        }
-    }
-
-    fn goods_mut(self, state: &mut State) -> &mut Goods {
-        match self {
-            Self::Of(who) => &mut state[who].goods,
-            Self::At(place) => &mut state[place].goods,
-        }
-    }
-}
+use crate::goods::{Goods, Store, Tainted};
+use crate::state::{Sim, View};
+use crate::{Act, Cause, EventKind, HazardId, PersonId, Refusal, Via, harm};
 
 /// A poison, and what it goes into.
 #[derive(Clone, Copy)]
@@ -63,11 +40,26 @@ pub(crate) fn dose(sim: &mut Sim<'_>, dosing: Dosing, plot: Plot<'_>) -> Option<
     let hazard = lay(sim, plot, kind, sim.lore.tuning.hazards.taint_keeps);
     sim.hazards.get_mut(&hazard)?.servings = servings;
     let lot = Tainted { hazard, food: dosing.food, servings, kept_for: plot.aimed_at };
-    store.goods_mut(sim).tainted.push(lot);
+    put_by(sim, store, lot);
     if let Store::At(place) = store {
         sim[place].hazards.push(hazard);
     }
     Some(hazard)
+}
+
+/// Marks some of the servings in a store as poisoned.
+fn put_by(sim: &mut Sim<'_>, store: Store, lot: Tainted) {
+    store.goods_mut(sim).tainted.push(lot);
+    if let Some(hazard) = sim.hazards.get_mut(&lot.hazard).filter(|it| !it.stores.contains(&store))
+    {
+        hazard.stores.push(store);
+    }
+}
+
+/// Adds all of `goods` to a store, poison included.
+pub(crate) fn hand_over(sim: &mut Sim<'_>, goods: Goods, to: Store) {
+    goods.iter().for_each(|(item, count)| to.goods_mut(sim).add(item, count));
+    goods.tainted.into_iter().for_each(|lot| put_by(sim, to, lot));
 }
 
 impl View<'_> {
@@ -140,7 +132,7 @@ pub(crate) fn buy(sim: &mut Sim<'_>, who: PersonId, item: ItemId, count: u16) {
     let tainted: Vec<_> = (0..count).filter_map(|_| take(sim, shop, who, item)).collect();
     pantry.goods_mut(sim).add(item, count.into());
     for serving in tainted {
-        pantry.goods_mut(sim).tainted.push(serving);
+        put_by(sim, pantry, serving);
         if sim.view().live_hazard(serving.hazard).is_some() {
             sim.emit(who, EventKind::Carried { who, hazard: serving.hazard, item });
         }

@@ -208,3 +208,29 @@ fn a_routine_waits_for_a_fight_with_a_player_to_end() {
     });
     assert_eq!(places, [Some(mill), town.of(ada).home()]);
 }
+
+#[test]
+fn whoever_has_had_enough_is_gone_before_the_other_can_start_again() {
+    let rules = with_pursuits(
+        r#"(id: "t:bully", at: "t:work", aim: Companion, weight: 1e6, deeds: [Fight], lasts: 1)"#,
+    );
+    let mut retreats = 0;
+    for seed in 0..40 {
+        let mut town = Town::new(&rules, seed);
+        millers(&mut town);
+        town.wait(9 * HOUR);
+        let mut is_over = false;
+        for event in town.events() {
+            match event.kind {
+                EventKind::FightBegan { .. } => assert!(!is_over, "seed {seed}"),
+                EventKind::FightEnded {
+                    ending: Ending::Yielded(_) | Ending::WalkedOff(_), ..
+                } => {
+                    (is_over, retreats) = (true, retreats + 1);
+                }
+                _ => {}
+            }
+        }
+    }
+    assert!(retreats > 20, "{retreats}");
+}

@@ -225,3 +225,36 @@ fn an_arrival_brings_warnings_only_to_and_from_the_one_who_arrives() {
     town.go(friend, town.inn);
     assert_eq!(town.ask("q.danger('F', 'lane')"), 1.0);
 }
+
+#[test]
+fn a_serving_that_was_bought_or_inherited_is_plain_food_once_the_poison_lapses() {
+    for is_inherited in [true, false] {
+        let mut town = Town::new(&tuned("hazards: (taint_keeps: 60)"), 1);
+        let [poisoner, buyer, heir] = town.cast(["Poisoner", "Buyer", "Heir"]);
+        let (item, mut deed) = (town.id("t:stew"), town.bane(10));
+        if let Deed::Poison { carried, .. } = &mut deed {
+            *carried = is_inherited;
+        }
+        town.run(Command::SetGoods { who: buyer, item, count: is_inherited.into() });
+        town.run(Doing::new(poisoner, deed).to(buyer).seen_by([]));
+        town.like(buyer, heir, 1.0);
+        if is_inherited {
+            town.run(Command::Kill { who: buyer });
+        } else {
+            town.run(Doing::new(buyer, Deed::buy(item, 1)));
+            let pantry = town.of(buyer).home().unwrap();
+            [poisoner, heir].into_iter().for_each(|who| town.go(who, pantry));
+        }
+        // Only a clean serving can be poisoned.
+        let mut again = town.bane(1);
+        if let Deed::Poison { carried, .. } = &mut again {
+            *carried = is_inherited;
+        }
+        let again = Doing::new(poisoner, again).to(heir);
+        let is_clean = [59, 1].map(|minutes| {
+            town.wait(minutes);
+            town.it.can(&again).is_ok()
+        });
+        assert_eq!(is_clean, [false, true]);
+    }
+}

@@ -165,7 +165,10 @@ impl Listener<'_> {
                 (*from, *to) = (wire::rounded(*from), wire::rounded(*to));
                 &mut None
             }
-            EventKind::Hit(hit) => &mut hit.by,
+            EventKind::Hit(hit) => {
+                hit.through.take_if(|&mut actor| !self.may_know(actor));
+                &mut hit.by
+            }
             EventKind::Healed(heal) => &mut heal.by,
             EventKind::Died { by, .. } | EventKind::EffectApplied { by, .. } => by,
             _ => &mut None,
@@ -225,7 +228,7 @@ impl Listener<'_> {
     fn answers_for(&self, actor: ActorId) -> bool {
         let found = self.scene.world.actor(actor);
         found.map_or_else(
-            |_| self.sight.was_own(actor),
+            |_| self.sight.answered_for(actor),
             |it| it.credit() == Credit::Player(self.player),
         )
     }

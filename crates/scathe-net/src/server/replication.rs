@@ -10,7 +10,7 @@ use scathe_core::{ActorId, Credit, PlayerId, Tick};
 
 use super::peer::Scene;
 use crate::timeline::horizon;
-use crate::wire::{ChangeWriter, Heading, MESSAGE_BYTES, Record, Subject};
+use crate::wire::{ChangeWriter, Heading, MESSAGE_BYTES, Record};
 
 /// How many ticks pass between the updates of a far actor.
 const FAR_PERIOD: u32 = 2;
@@ -29,6 +29,8 @@ type Carried = Vec<(usize, Arc<Record>)>;
 struct Slot {
     /// What the client is to have, unless that has always been nothing.
     wanted: Option<Arc<Record>>,
+    /// Whether the player answered for its actor at the last update.
+    is_theirs: bool,
     /// The first update that could have carried that.
     since: Tick,
     sent: Tick,
@@ -44,16 +46,13 @@ impl Slot {
 impl Replication {
     /// Whether `actor` was in the client's sight as of the last update.
     pub(super) fn had(&self, actor: ActorId) -> bool {
-        self.subject(actor).is_some()
+        let wanted = self.slots.get(actor.index()).and_then(|slot| slot.wanted.as_ref());
+        wanted.and_then(|it| it.subject).is_some_and(|it| it.actor == actor)
     }
 
-    /// Whether it was the player's own then.
-    pub(super) fn was_own(&self, actor: ActorId) -> bool {
-        self.subject(actor).is_some_and(|subject| subject.is_own)
-    }
-
-    fn subject(&self, actor: ActorId) -> Option<Subject> {
-        self.slots.get(actor.index())?.wanted.as_ref()?.subject.filter(|it| it.actor == actor)
+    /// Whether it was the player's own then, or belonged to them.
+    pub(super) fn answered_for(&self, actor: ActorId) -> bool {
+        self.had(actor) && self.slots[actor.index()].is_theirs
     }
 
     /// Hears that the client took the updates whose bits are set, counting back from `latest`.
@@ -117,6 +116,8 @@ impl Replication {
                 _ if slot.wanted.is_none() => continue,
                 _ => (&gallery.empty, slot.sent.after(1)),
             };
+            let actor = exhibit.actor.and_then(|actor| world.actor(actor).ok());
+            slot.is_theirs = actor.is_some_and(|it| it.credit() == Credit::Player(player));
             if !slot.wanted.as_ref().is_some_and(|wanted| Arc::ptr_eq(wanted, record)) {
                 (slot.wanted, slot.since) = (Some(record.clone()), now);
             }

@@ -73,6 +73,36 @@ fn aiming_at_a_hidden_actor_is_answered_as_if_there_were_none() {
 }
 
 #[test]
+fn a_hit_through_a_hidden_trap_does_not_give_the_trap_away() {
+    let mut table = Table::new(1, latency(30));
+    table.players[0].client.press_at(id("trap"), None, Some(Vec3::new(5.0, 0.0, 0.0))).unwrap();
+    table.run(10);
+    let trap = table.world.actors().find(|it| it.is_placed()).unwrap().id();
+    table.command(Hit::new(table.actor(1), id("bullet"), 5.0).by(table.actor(0)).through(trap));
+    table.run(10);
+    let through = |player: &Player| {
+        player
+            .events()
+            .find_map(|it| if let EventKind::Hit(it) = it { Some(it.through) } else { None })
+    };
+    assert_eq!([0, 1].map(|at| through(&table.players[at])), [Some(Some(trap)), Some(None)]);
+}
+
+#[test]
+fn an_owner_hears_of_a_hit_on_a_pet_that_is_gone_within_the_tick() {
+    let mut table = Table::new(1, latency(30));
+    let Outcome::Actor(pet) = table.command(Spawn::new(id("red")).owned_by(table.actor(0))) else {
+        panic!()
+    };
+    table.run(10);
+    table.command(Hit::new(pet, id("bullet"), 5.0));
+    table.command(Command::Despawn { actor: pet });
+    table.run(10);
+    let hits = |it: &Player| it.events().filter(|it| matches!(it, EventKind::Hit(_))).count();
+    assert_eq!([0, 1].map(|at| hits(&table.players[at])), [1, 0]);
+}
+
+#[test]
 fn a_party_cue_reaches_the_party_alone() {
     let mut table = Table::new(1, latency(30));
     table.add("red", Vec3::FORWARD, Link::new(7, latency(30)));
