@@ -72,17 +72,24 @@ fn ailment_with(view: View<'_>, who: PersonId, effect: EffectId) -> Option<&Ailm
     })
 }
 
+/// Whether a phase put `effect` on the actor of `who`. It stays for one step after the phase ends.
+fn is_left_over(view: View<'_>, who: PersonId, effect: EffectId) -> bool {
+    let body = view.stage.bodies.get(&who);
+    view.lore.tuning.bridge.down_effect() != Some(effect)
+        && body.is_some_and(|body| body.held.iter().any(|held| held.0 == effect))
+}
+
 /// A hit that took health from a person's actor is a harm, as grave as the share that it took.
 fn land(sim: &mut Sim<'_>, scene: Scene<'_>, hit: &HitReport, cause: Cause) -> Option<()> {
     let (view, rules) = (sim.view(), &sim.lore.rules);
     let victim = living(view, hit.target)
         .filter(|_| hit.verdict == Verdict::Landed && hit.health_lost > 0.0)?;
     // As a harm of its own, a wound's bleeding would worsen it, and a poison would name its giver.
-    if let Cause::Effect(effect) = cause
-        && let Some(ailment) = ailment_with(view, victim, effect)
-    {
-        let origin = view.origin(ailment);
-        return hit.killed.then(|| harm::collapse(sim, victim, origin));
+    if let Cause::Effect(effect) = cause {
+        let origin = ailment_with(view, victim, effect).map(|ailment| view.origin(ailment));
+        if origin.is_some() || is_left_over(view, victim, effect) {
+            return hit.killed.then(|| harm::collapse(sim, victim, origin.flatten()));
+        }
     }
     let body = scene.world.actor(hit.target).ok();
     let most = body.and_then(|body| body.maximum(body.health_stat()?).ok());

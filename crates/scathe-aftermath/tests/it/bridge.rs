@@ -362,3 +362,21 @@ fn what_a_wound_or_a_dose_does_to_an_actor_is_no_new_harm() {
     assert_eq!(game.harms().iter().map(|it| it.via).collect::<Vec<_>>(), [Via::Dose]);
     assert_eq!(game.town.person(victim.person).unwrap().beliefs().count(), 0);
 }
+
+#[test]
+fn the_last_pang_of_a_wound_that_has_healed_is_no_new_harm() {
+    let pangs = r#"(id: "village:pangs", duration: Infinite, period: (every: 1, on_apply: false),
+        damage: (damage_type: "village:wire", base: 2))"#;
+    let gash =
+        r#"(id: "village:gash", phases: [(name: "open", lasts: 60, effect: "village:pangs")])"#;
+    let pack =
+        village_pack().with("data/effects/test.ron", pangs).with("data/courses/test.ron", gash);
+    let mut game = Game::under(load([pack]).unwrap());
+    let you = game.player();
+    let gash = Deed::afflict(game.rules.id("village:gash").unwrap(), 0.5);
+    game.town.run(Doing::new(you.person, gash)).unwrap();
+    game.tick(3);
+    game.town.advance(HOUR).unwrap();
+    game.tick(3);
+    assert_eq!(game.harms(), []);
+}
