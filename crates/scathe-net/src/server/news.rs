@@ -182,7 +182,11 @@ impl Listener<'_> {
         use EventKind::*;
         let Scene { world, host, .. } = *self.scene;
         match *kind {
-            Cue { ref cue, .. } => {
+            Cue { ref cue, phase, .. } => {
+                // One that lasts waits for its actor to be in sight, however far it carries.
+                if phase == CuePhase::Start && cue.on.is_some_and(|on| !self.sees(on)) {
+                    return false;
+                }
                 // Whoever is `by` a cue at a point does not give it away.
                 let anchor = cue.on.or(cue.by.filter(|_| cue.point.is_none()));
                 world.reaches(cue, self.player, host) && anchor.is_none_or(|it| self.may_know(it))

@@ -144,6 +144,23 @@ fn a_lasting_cue_stops_as_its_actor_vanishes_and_starts_again_when_it_is_back() 
 }
 
 #[test]
+fn a_lasting_cue_that_carries_past_the_view_distance_waits_for_its_actor_to_be_back() {
+    let (mut table, mut limits) = (Table::new(1, latency(30)), Limits::default());
+    limits.view_distance = 20.0;
+    table.server = Server::new(limits);
+    table.reconnect(0, &RULES);
+    table.run(30);
+    let blue = table.actor(1);
+    table.command(Application::new(blue, id("slowed")));
+    let heard = [10.0, 25.0, 10.0].map(|distance| {
+        table.stage.arena_mut().teleport(blue, Vec3::FORWARD * distance).unwrap();
+        table.run(10);
+        table.players[0].cues("mire").len()
+    });
+    assert_eq!(heard, [1, 2, 3]);
+}
+
+#[test]
 fn a_crowd_that_fills_many_datagrams_arrives_whole_over_a_lossy_link() {
     let mut table = Table::new(1, latency(80).loss(0.3));
     for at in 0..400 {
