@@ -204,7 +204,8 @@ pub(crate) fn think_worse_of_it(sim: &mut Sim<'_>, id: HarmId) {
 /// Holds as much of an incident against its suspect as `who` has not yet.
 pub(crate) fn react(sim: &mut Sim<'_>, who: PersonId, id: HarmId) {
     let (mind, now) = (&sim.lore.tuning.mind, sim.now);
-    let Some(at) = sim[who].beliefs.position(id) else { return };
+    // The dead keep their beliefs until they are laid to rest.
+    let Some(at) = sim[who].beliefs.position(id).filter(|_| sim[who].is_alive()) else { return };
     law::take_note(sim, who, at);
     let Some(incident) = sim.incidents.get(&id) else { return };
     let (victim, intent) = (incident.first.victim, incident.first.intent);

@@ -296,3 +296,16 @@ fn having_been_about_is_judged_when_a_dose_is_given_and_not_when_it_tells() {
     town.wait(10);
     assert_eq!(town.blames(victim), Some((poisoner, vec![Evidence::AboutWhenDone])));
 }
+
+#[test]
+fn somebody_who_is_killed_by_a_second_blow_reports_nobody() {
+    let mut town = Town::new(&tuned("dials: {Lethality: 2}"), 1);
+    let [killer] = town.cast(["Killer"]);
+    let guard = town.admit(NewPerson::new("Guard").of_the_watch());
+    // The first is no crime, so the guard has not reported it.
+    for severity in [0.3, 0.8] {
+        town.run(Act::new(guard, severity).by(killer).with_intent(Intent::Careless));
+    }
+    assert_eq!(["deaths", "reports"].map(|name| town.total(name)), [1, 0]);
+    assert_eq!((town.of(killer).heat(), town.of(killer).infamy()), (0.0, 0.0));
+}
