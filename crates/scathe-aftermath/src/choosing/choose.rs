@@ -23,6 +23,10 @@ struct Plan {
 
 pub(crate) fn choose(sim: &mut Sim<'_>, who: PersonId) {
     let Some(routine) = sim[who].day.routine.filter(|_| is_free(sim, who)) else { return };
+    // A move, or being helped up, makes somebody choose while they are still fighting a player.
+    if let Some((_, until)) = sim.view().opponent(who).and_then(|_| sim[who].engaged) {
+        return choose_at(sim, who, until);
+    }
     let mut dice = sim.dice(who, Site::Choice);
     let (stop, mut ends) = sim.lore.routines[routine].stop(sim.now, sim[who].durable);
     if sim.view().is_fleeing(who) {

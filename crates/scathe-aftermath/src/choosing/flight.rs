@@ -39,6 +39,7 @@ fn meet(sim: &mut Sim<'_>, who: PersonId, feared: PersonId) {
     let can_flee = view.are_together(who, feared)
         && person.place != person.home
         && person.standing == Standing::Up
+        && view.opponent(who).is_none()
         && !(person.is_asleep || view.is_fleeing(who));
     let fear = if can_flee { view.fear(who, feared) } else { 0.0 };
     if fear > 0.0 && view.odds(who, feared) < 0.5 && sim.dice(who, Site::Flight).chance(fear) {

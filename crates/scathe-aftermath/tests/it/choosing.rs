@@ -234,3 +234,19 @@ fn whoever_has_had_enough_is_gone_before_the_other_can_start_again() {
     }
     assert!(retreats > 20, "{retreats}");
 }
+
+#[test]
+fn a_routine_waits_for_a_fight_with_a_player_that_has_moved_to_another_place() {
+    let mut town = Town::new(&with_pursuits("[]"), 1);
+    let (([ada, _], mill), lane) = (millers(&mut town), town.lane);
+    let you = town.admit(NewPerson::new("You").as_player());
+    town.wait(18 * HOUR - 2);
+    town.go(you, mill);
+    town.run(Doing::new(ada, Deed::Fight).to(you));
+    [you, ada].into_iter().for_each(|who| town.go(who, lane));
+    let places = [14, 1].map(|minutes| {
+        town.wait(minutes);
+        town.of(ada).place()
+    });
+    assert_eq!(places, [Some(lane), town.of(ada).home()]);
+}
