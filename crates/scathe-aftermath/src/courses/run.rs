@@ -39,12 +39,7 @@ pub(crate) fn afflict(
             enter(sim, who, at, 0);
         }
         // A fresh harm opens again what had begun to heal.
-        Again::Worsen if share < 1.0 => {
-            let ailment = &mut sim[who].ailments[at];
-            ailment.severity = math::min(ailment.severity * share + severity, 1.0);
-            (ailment.tended, ailment.has_told) = (0.0, false);
-            enter(sim, who, at, 0);
-        }
+        Again::Worsen if share < 1.0 => reopen(sim, who, at, share, severity),
         Again::Worsen => {
             let ailment = &mut sim[who].ailments[at];
             ailment.severity = math::min(ailment.severity + severity, 1.0);
@@ -52,6 +47,25 @@ pub(crate) fn afflict(
             let new = length(sim.view(), who, &sim[who].ailments[at]);
             set_end(sim, who, at, ends.after(new.saturating_sub(old)));
         }
+    }
+}
+
+/// Starts again an ailment that has eased to `share`, from what it still hurts and `more`.
+fn reopen(sim: &mut Sim<'_>, who: PersonId, at: usize, share: f32, more: f32) {
+    let ailment = &mut sim[who].ailments[at];
+    let (course, old) = (ailment.course, ailment.severity);
+    ailment.severity = math::min(old * share + more, 1.0);
+    (ailment.tended, ailment.has_told) = (0.0, false);
+    enter(sim, who, at, 0);
+
+    // If its worst phase was passed over, the easing must not count twice.
+    let Some(ailment) = sim.view().ailment(who, course) else { return };
+    let band = share_of_its_worst(sim.view(), ailment);
+    if band < 1.0 {
+        let kept = if share < band { share / band } else { 1.0 };
+        sim[who].ailments[at].severity = math::min(old * kept + more, 1.0);
+        let ends = sim.now.after(length(sim.view(), who, &sim[who].ailments[at]));
+        set_end(sim, who, at, ends);
     }
 }
 

@@ -279,3 +279,15 @@ fn a_factor_holds_for_the_descendants_of_its_tag() {
     let factors = ["t:toil.digging", "t:rest"].map(|tag| town.of(ada).factor(town.id(tag)));
     assert_eq!(factors, [0.5, 1.0]);
 }
+
+#[test]
+fn a_second_helping_never_eases_a_course_that_began_in_a_mild_band() {
+    let (mut town, ada, _) = with_course(
+        r#"again: Worsen,
+        phases: [(name: "grave", lasts: 60, when: "v.severity > 0.6"), (name: "mild", lasts: 900, hurts: 0.5)]"#,
+    );
+    town.afflict(ada, "t:ill", 0.4);
+    assert_near(town.of(ada).hurt(), 0.2);
+    town.afflict(ada, "t:ill", 0.1);
+    assert_near(town.of(ada).hurt(), 0.25);
+}
