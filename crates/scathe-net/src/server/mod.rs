@@ -185,7 +185,10 @@ impl<S: Stage> Server<S> {
     fn restart(&mut self, now: Tick) {
         self.gallery = Gallery::default();
         self.gazette.forget();
+        let has_gone_back = self.last.is_some_and(|(_, tick)| now < tick);
         for seat in self.seats.values_mut() {
+            // In an earlier world, that id may be anybody's.
+            seat.actor.take_if(|_| has_gone_back);
             seat.timeline.restart(now);
             seat.peer.iter_mut().for_each(Peer::restart);
         }

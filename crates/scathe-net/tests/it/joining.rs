@@ -208,6 +208,23 @@ fn after_going_back_in_time_the_cues_that_last_are_those_of_then() {
 }
 
 #[test]
+fn going_back_in_time_does_not_stop_whoever_has_the_id_of_a_players_later_actor() {
+    let mut table = Table::new(1, latency(30));
+    let (mut world, mut stage) = (table.world.clone(), table.stage.clone());
+    let spawn = || Spawn::new(id("red")).at(Vec3::FORWARD * 4.0);
+    let other = world.spawn_with(spawn(), stage.arena()).unwrap();
+    stage.step(&mut world, &mut Vec::new());
+    world.run(Activation::new(other, id("burst")).held(), stage.arena()).unwrap();
+
+    table.command(spawn().played_by(PlayerId(0)));
+    table.run(10);
+    assert_eq!(table.actor(0), other);
+    (table.world, table.stage) = (world, stage);
+    table.run(2);
+    assert_eq!(table.world.actor(other).unwrap().running().count(), 1);
+}
+
+#[test]
 fn no_mangled_datagram_panics_a_client() {
     let mut chance = fastrand::Rng::with_seed(1);
     let mut table = Table::new(1, latency(0));
