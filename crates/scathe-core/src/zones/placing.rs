@@ -145,10 +145,12 @@ pub(crate) fn place(sim: &mut Sim<'_>, placing: &Placing) -> Result<ActorId, Ref
         aim: placing.facing.normalized().unwrap_or(Vec3::FORWARD),
         radius: 0.0,
     };
-    let actor = spawn_placed(sim, def.archetype, by, durable, placement)?;
+    let left_by = placing.left_by.filter(|_| by.is_none());
+    // With no owner at all, what it applies or sets off would have no side.
+    let owner = by.or(view.present(left_by.and_then(Credit::actor)));
+    let actor = spawn_placed(sim, def.archetype, owner, durable, placement)?;
     sim.state.zones.set(actor, zone);
     // It stays on its owner's side once that is gone.
-    let left_by = placing.left_by.filter(|_| by.is_none());
     let faction = left_by.and_then(|it| sim.view().side(it)).or(sim.view().faction(actor));
     if let Some(faction) = faction {
         sim.state.factions.set(actor, Some(faction));
@@ -161,7 +163,7 @@ pub(crate) fn place(sim: &mut Sim<'_>, placing: &Placing) -> Result<ActorId, Ref
         sim.state.roster.get_mut(actor).into_iter().for_each(|row| row.owner = Some(gone));
     }
     sim.state.hold_values(actor, GrantId::BIRTH, &values);
-    def.cue.inspect(|&cue| cues::play(sim, Cue::new(cue).by(by).on(actor), CuePhase::Start));
+    def.cue.inspect(|&cue| cues::play(sim, Cue::new(cue).by(owner).on(actor), CuePhase::Start));
     watch::look(sim, actor);
     Ok(actor)
 }
