@@ -242,8 +242,9 @@ pub(crate) fn note_departure(sim: &mut Sim<'_>, actor: ActorId) {
         return;
     }
     let Some(faction) = view.faction(actor) else { return };
-    let is_topmost = view.is_player(actor) || view.owner(actor).is_none();
-    let credit = is_topmost.then(|| view.credit(actor));
+    // The side of a player who left earlier may have been forgotten since.
+    let credit = Some(view.credit(actor))
+        .filter(|&credit| view.credited(credit).is_none_or(|it| it == actor));
     for credit in credit.into_iter().chain([Credit::Actor(actor)]) {
         match find_departed(sim.state, credit) {
             Ok(at) => sim.state.departed[at].1 = faction,

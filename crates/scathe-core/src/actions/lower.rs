@@ -80,6 +80,10 @@ pub(crate) fn perform(sim: &mut Sim<'_>, mut act: Act) {
     if wait == 0 {
         return sim.work.once_done(Intent::Act(act));
     }
+    // Its doer may be gone when it goes on, and with that the way to its player or its owner.
+    let (view, cast) = (sim.view(), act.moment.cast);
+    let answerable = view.present(cast.agent).map(|agent| view.credit(agent));
+    act.moment.cast.credit = cast.credit.or(answerable.filter(|it| it.actor() != cast.agent));
     let (due, Lineage { cause, procs, affinity, .. }) =
         (sim.state.tick.after(wait), sim.work.lineage);
     let delayed = &mut sim.state.delayed;
