@@ -197,6 +197,22 @@ impl View<'_> {
         }
     }
 
+    /// Calls `each` with whoever is behind an effect, a zone or a waiting action, present or not.
+    pub(crate) fn each_answerable(&self, mut each: impl FnMut(Credit)) {
+        let mut name = |doer: Option<ActorId>, credit: Option<Credit>| {
+            doer.map(Credit::Actor).into_iter().chain(credit).for_each(&mut each)
+        };
+        for actor in self.state.roster.ids() {
+            self.state.effects.rows(actor).iter().for_each(|it| name(it.source, it.credit));
+            if self.state.zones.get(actor).is_some() {
+                name(self.last_owner(actor), Some(self.credit(actor)));
+            }
+        }
+        for cast in self.state.delayed.iter().map(|it| &it.act.moment.cast) {
+            name(cast.agent, cast.credit);
+        }
+    }
+
     /// Whether `doer` can single `target` out. Anybody can themselves.
     #[inline]
     pub(crate) fn can_target(&self, doer: Option<ActorId>, target: ActorId) -> bool {
@@ -262,22 +278,11 @@ pub(crate) fn forget_departed(sim: &mut Sim<'_>) {
     let state = view.state;
     work.is_named.clear();
     work.is_named.resize(state.departed.len(), false);
-    let mut name = |doer: Option<ActorId>, credit: Option<Credit>| {
-        for credit in doer.map(Credit::Actor).into_iter().chain(credit) {
-            if let Ok(at) = find_departed(state, credit) {
-                work.is_named[at] = true;
-            }
+    view.each_answerable(|credit| {
+        if let Ok(at) = find_departed(state, credit) {
+            work.is_named[at] = true;
         }
-    };
-    for actor in state.roster.ids() {
-        state.effects.rows(actor).iter().for_each(|it| name(it.source, it.credit));
-        if state.zones.get(actor).is_some() {
-            name(view.last_owner(actor), Some(view.credit(actor)));
-        }
-    }
-    for cast in state.delayed.iter().map(|it| &it.act.moment.cast) {
-        name(cast.agent, cast.credit);
-    }
+    });
     let mut is_named = sim.work.is_named.iter();
     sim.state.departed.retain(|_| is_named.next() == Some(&true));
 }

@@ -56,7 +56,7 @@ impl Score {
 
 impl View<'_> {
     /// What a score is now: nothing, if the other has since died or gone.
-    fn worth(&self, row: &Score) -> f32 {
+    pub(crate) fn worth(&self, row: &Score) -> f32 {
         let stands = self.exists(row.of) && self.deaths(row.of) == row.deaths;
         if stands { row.at(self.state.tick) } else { 0.0 }
     }

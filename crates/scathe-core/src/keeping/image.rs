@@ -1,15 +1,17 @@
 //! The whole state as bytes that outlast the rules: what saves and replays hold.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use scathe_data::{Missing, Record};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Column, LoadError};
+use super::LoadError;
 use crate::abilities::HitDef;
+use crate::scores::Score;
 use crate::stats::ModifierDef;
-use crate::world::State;
-use crate::{Rules, StatDef, StatId};
+use crate::world::{State, View};
+use crate::{Credit, FactionId, Rules, StatDef, StatId};
 
 /// Cells by the name of their table and the index of their actor. A table that is left out is empty.
 pub(super) type Cells = BTreeMap<String, BTreeMap<u32, Vec<u8>>>;
@@ -77,14 +79,18 @@ impl Image {
         let stats: Vec<_> = self.stats.iter().map(|key| rules.id(key).ok()).collect();
         let fit = |row: &[u8]| rearranged(row, &stats, rules.all::<StatDef>().len());
         let mut unread = Vec::new();
-        let (read, mut missing) = rules.salvaging(|| self.fill(&mut state, fit, &mut unread));
+        let mut fill = |wanted: fn(&str) -> bool| {
+            rules.salvaging(|| self.fill(&mut state, wanted, fit, &mut unread))
+        };
+        let (read, mut missing) = fill(|name| !READ_APART.contains(&name));
         read?;
+        fill(|name| READ_APART.contains(&name)).0?;
+        missing.extend(self.missing_in_use(&state, rules));
+        missing.sort_unstable();
+        missing.dedup();
         // These are worked out afresh from what gives them, so nothing is lost with them.
         missing.retain(|it| ![ModifierDef::NOUN, HitDef::NOUN].contains(&it.noun));
         missing.extend(unread.into_iter().map(|key| Missing::new("extension's state", key)));
-        if let Some(bytes) = self.cells.get(SPAWNED).and_then(|cells| cells.get(&0)) {
-            rules.salvaging(|| state.spawned.read(0, bytes)).0?;
-        }
 
         let gone = self.stats.iter().zip(&stats).filter(|(_, stat)| stat.is_none());
         missing.extend(gone.map(|(key, _)| Missing::new(StatDef::NOUN, key)));
@@ -100,16 +106,46 @@ impl Image {
         self.stats.iter().filter_map(|key| rules.id(key).ok()).collect()
     }
 
+    /// What `rules` lack of the scores that still stand, and of the sides that something still goes by.
+    fn missing_in_use(&self, state: &State, rules: &Rules) -> Vec<Missing> {
+        let view = View { rules, state, host: &(), draws: None };
+        let scores = self.rows_that_lack::<Score>("scores", rules);
+        let sides = self.rows_that_lack::<(Credit, FactionId)>("departed", rules);
+        let mut named = BTreeSet::new();
+        if !sides.is_empty() {
+            view.each_answerable(|credit| named.extend([credit]));
+        }
+        let scores = scores.into_iter().filter(|(row, _)| view.worth(row) > 0.0);
+        let sides = sides.into_iter().filter(|((credit, _), _)| named.contains(credit));
+        scores.map(|it| it.1).chain(sides.map(|it| it.1)).collect()
+    }
+
+    /// The rows of a table that name something which `rules` lack, each with that.
+    fn rows_that_lack<T: DeserializeOwned>(&self, table: &str, rules: &Rules) -> Vec<(T, Missing)> {
+        let mut rows = Vec::new();
+        for cell in self.cells.get(table).into_iter().flat_map(BTreeMap::values) {
+            let mut bytes = cell.as_slice();
+            while let (Ok((row, rest)), mut missing) =
+                rules.salvaging(move || postcard::take_from_bytes::<T>(bytes))
+            {
+                rows.extend(missing.pop().map(|gone| (row, gone)));
+                bytes = rest;
+            }
+        }
+        rows
+    }
+
     fn fill(
         &self,
         state: &mut State,
+        wanted: fn(&str) -> bool,
         fit_stats: impl Fn(&[u8]) -> Result<Vec<u8>, LoadError>,
         unread: &mut Vec<String>,
     ) -> Result<(), LoadError> {
         // Each slot takes some bytes, so a forged index cannot ask for more memory than they would.
         let slots = self.cells.get("actor").map_or(0, BTreeMap::len) + self.cell("vacant", 0).len();
         let is_shared = |name: &str| State::SHARED.contains(&name);
-        for (name, cells) in self.cells.iter().filter(|(name, _)| *name != SPAWNED) {
+        for (name, cells) in self.cells.iter().filter(|(name, _)| wanted(name)) {
             let Some(column) = state.column_mut(name) else {
                 unread.push(name.clone());
                 continue;
@@ -135,5 +171,6 @@ fn rearranged(row: &[u8], stats: &[Option<StatId>], width: usize) -> Result<Vec<
     Ok(values.into_flattened())
 }
 
-/// The count of an archetype that is gone is of no use, so this table is read apart and reports nothing.
-const SPAWNED: &str = "spawned";
+/// These keep rows that are of no more use, such as the count of an archetype that is gone, so reading
+/// them reports nothing.
+const READ_APART: [&str; 3] = ["spawned", "scores", "departed"];
