@@ -9,6 +9,8 @@ use crate::{ActorId, Credit, PlayerId, TagQuery, Tick};
 
 /// Every so many ticks, the sides of the departed that nothing names are forgotten.
 const FORGETS_EVERY: u64 = 64;
+/// So they are whenever their number doubles, from this many, since a game need not tick.
+const FORGETS_FROM: usize = 64;
 
 /// How one actor regards another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Schema, Serialize, Deserialize)]
@@ -264,16 +266,28 @@ pub(crate) fn note_departure(sim: &mut Sim<'_>, actor: ActorId) {
     for credit in credit.into_iter().chain([Credit::Actor(actor)]) {
         match find_departed(sim.state, credit) {
             Ok(at) => sim.state.departed[at].1 = faction,
-            Err(at) => sim.state.departed.insert(at, (credit, faction)),
+            Err(at) => {
+                sim.state.departed.insert(at, (credit, faction));
+                let count = sim.state.departed.len();
+                // Fewer than there are actors are not worth a look at every one of those.
+                sim.work.has_many_departed |=
+                    count.is_power_of_two() && count >= FORGETS_FROM.max(sim.state.roster.extent());
+            }
         }
     }
 }
 
 /// Forgets, now and then, the departed who have no effect, waiting action or zone left in the world.
 pub(crate) fn forget_departed(sim: &mut Sim<'_>) {
-    if sim.state.departed.is_empty() || !sim.state.tick.0.is_multiple_of(FORGETS_EVERY) {
-        return;
+    if !sim.state.departed.is_empty() && sim.state.tick.0.is_multiple_of(FORGETS_EVERY) {
+        forget_departed_now(sim);
     }
+}
+
+/// Nothing may be queued, since that might name one of them.
+#[cold]
+pub(crate) fn forget_departed_now(sim: &mut Sim<'_>) {
+    sim.work.has_many_departed = false;
     let (view, work) = sim.split();
     let state = view.state;
     work.is_named.clear();

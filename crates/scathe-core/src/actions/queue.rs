@@ -86,6 +86,8 @@ pub(crate) struct Work {
     burials: Vec<u32>,
     /// For each of the departed, whether anything still names it.
     pub is_named: Vec<bool>,
+    /// Whether those are to be looked through once the command or timer under way has settled.
+    pub has_many_departed: bool,
     /// The procs judged inside the hit that is under way.
     pub firings: Vec<Firing>,
     pub staged: crate::extensions::Staging,

@@ -5,7 +5,9 @@ use crate::actions::{self, Intent, Lineage, Queued, Signal, SignalKind, Work};
 use crate::actors::Interest;
 use crate::chance::Draws;
 use crate::grants::GrantId;
-use crate::{ActorId, Affinity, Command, Host, Rules, Tick, abilities, effects, procs, stats};
+use crate::{
+    ActorId, Affinity, Command, Host, Rules, Tick, abilities, effects, factions, procs, stats,
+};
 
 /// A change that is still making others review themselves after this many rounds never will stop.
 pub(super) const REVIEW_ROUNDS: u32 = 64;
@@ -126,6 +128,9 @@ impl<'a> Sim<'a> {
             self.drain();
         }
         self.work.renewed.clear();
+        if self.work.has_many_departed {
+            factions::forget_departed_now(self);
+        }
         self.state.commands += u64::from(self.rules.settings().triggers_by_command());
     }
 

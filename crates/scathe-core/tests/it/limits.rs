@@ -67,3 +67,19 @@ fn a_chain_of_owners_is_at_most_16_long() {
     let last = (1..16).fold(man, |owner, _| own(owner).unwrap());
     assert_eq!(own(last), Err(Refusal::TooMany));
 }
+
+#[test]
+fn a_world_that_never_ticks_forgets_those_who_have_left() {
+    let pack = Pack::new("l")
+        .with("pack.ron", r#"(id: "l", version: "1.0.0", format: 1)"#)
+        .with("data/factions/a.ron", r#"(id: "l:side")"#)
+        .with("data/archetypes/a.ron", r#"(id: "l:man", faction: "l:side")"#);
+    let rules = Rules::from_packs([pack]).unwrap_or_else(|faults| panic!("{faults}"));
+    let mut world = World::new(&rules, 1);
+    let empty = world.save().len();
+    for _ in 0..1000 {
+        let man = world.spawn(rules.id("l:man").unwrap(), &()).unwrap();
+        world.despawn(man, &()).unwrap();
+    }
+    assert!(world.save().len() < empty + 2000);
+}
