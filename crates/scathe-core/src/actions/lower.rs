@@ -338,7 +338,11 @@ impl SpawnSpec {
     fn ask(&self, scope: &Scope<'_>, centre: Option<Vec3>, site: Site, work: &mut Work) {
         let (view, by, count) =
             (scope.view, scope.agent(), (self.count.value(scope) as usize).min(1024));
-        let owner = scope.frame.cast.agent.filter(|_| self.owned);
+        let cast = &scope.frame.cast;
+        let owner = cast.agent.filter(|_| self.owned);
+        // What a leftover has applied or placed names no doer, only whose side it is on.
+        let left_by = cast.credit.filter(|_| self.owned && owner.is_none());
+        let faction = left_by.and_then(|it| view.side(it)).or(self.faction);
         let pose = scope.who(Subject::Target).and_then(|target| view.pose(target));
         let (facing, mut moment) =
             (pose.map_or(Vec3::FORWARD, |pose| pose.facing()), scope.moment());
@@ -347,7 +351,7 @@ impl SpawnSpec {
             let frame = moment.frame();
             let scope = &view.scope(&frame);
             let spawn = Spawn::new(self.archetype).owned_by(owner);
-            let spawn = self.faction.into_iter().fold(spawn, Spawn::in_faction);
+            let spawn = faction.into_iter().fold(spawn, Spawn::in_faction);
             let spawn =
                 self.level.iter().fold(spawn, |spawn, level| spawn.at_level(level.value(scope)));
             let mut spawn = self
