@@ -144,7 +144,9 @@ impl Arena {
         velocity: Vec3,
         by: Option<ActorId>,
     ) -> Option<f32> {
-        let resistance = self.resistance.and_then(|stat| world.actor(actor).ok()?.stat(stat).ok());
+        // A blow may have despawned the actor, and `serve_requests` still has its body.
+        let pushed = world.actor(actor).ok()?;
+        let resistance = self.resistance.and_then(|stat| pushed.stat(stat).ok());
         let velocity = motion::capped(velocity * math::max(1.0 - resistance.unwrap_or(0.0), 0.0));
         let motion =
             &mut self.state.bodies.get_mut(actor).filter(|_| velocity != Vec3::ZERO)?.motion;

@@ -141,3 +141,16 @@ fn a_forbidden_gate_stops_a_proc_until_it_is_allowed() {
         ExpectCount(ProcFired, 1),"#,
     ));
 }
+
+#[test]
+fn a_blast_does_not_strike_what_it_has_destroyed() {
+    let blast = r#"(id: "t:blast", damage_type: "t:cut", amount: 500, radius: 5, push: 5)"#;
+    let pack = crate::yard::pack()
+        .with("data/explosion_damage/all.ron", blast)
+        .with("data/archetypes/crate.ron", r#"(id: "t:crate", death: (corpse_lasts: 0))"#);
+    let text = r#"(actors: [(name: "x", archetype: "t:crate", at: (0, 0, 2))], script: [
+        Explode(explosion: "t:blast", at: (0, 0, 0)), ExpectCount(Despawned, 1), ExpectCount(Refused, 0),
+    ])"#;
+    let source = scathe_core::data::Source::new("scenario.ron", text);
+    passes(&scathe_lab::Scenario::read(&crate::yard::load(pack), &source).unwrap());
+}
