@@ -41,6 +41,9 @@ impl Run<'_> {
             }
             Staging::SetParty { player, party } => {
                 self.arena.set_party(PlayerId(player), party);
+                if let Some(actor) = self.world.actor_of(PlayerId(player)) {
+                    self.tell(|watcher, run| watcher.reconsider(run, actor));
+                }
                 Ok(())
             }
             Staging::Forbid(permit) | Staging::Allow(permit) => {

@@ -20,7 +20,7 @@ pub(crate) trait Watcher: Send + Sync {
     /// These have just happened.
     fn hear(&mut self, run: &Run<'_>, entries: &[Entry]);
 
-    /// The script has set the faction, the player or the owner of `actor`, or given it a tag.
+    /// The script has set the faction, the player, the party or the owner of `actor`, or given it a tag.
     fn reconsider(&mut self, _run: &Run<'_>, _actor: ActorId) {}
 
     /// A tick is about to pass with the world as it is.

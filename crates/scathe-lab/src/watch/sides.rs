@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use scathe_core::{ActorId, ActorRef, Credit, FactionId, PlayerId, Relation};
+use scathe_core::{ActorId, ActorRef, Credit, FactionId, Host, PlayerId, Relation};
 
 use crate::Run;
 
@@ -28,11 +28,17 @@ pub(super) struct Sides {
 struct Side {
     faction: Option<FactionId>,
     player: Option<PlayerId>,
+    party: Option<u64>,
 }
 
 impl Side {
-    fn of(actor: ActorRef<'_>) -> Self {
-        Self { faction: actor.faction(), player: actor.credit().player() }
+    fn of(actor: ActorRef<'_>, run: &Run<'_>) -> Self {
+        let player = actor.credit().player();
+        Self {
+            faction: actor.faction(),
+            player,
+            party: player.and_then(|it| run.arena().party(it)),
+        }
     }
 }
 
@@ -60,8 +66,8 @@ impl Sides {
     pub(super) fn enlist(&mut self, run: &Run<'_>, member: usize, actor: ActorId) {
         let world = run.world();
         let Ok(body) = world.actor(actor) else { return };
-        let (own, credit) = (Side::of(body), body.credit());
-        self.bodies.insert(actor, (member, own));
+        let (own, credit) = (Side::of(body, run), body.credit());
+        let was = self.bodies.insert(actor, (member, own)).map(|(_, side)| side);
         for (&side, ranks) in &mut self.ranks {
             let has_left = |it: &mut ActorId| {
                 *it == actor || world.actor(*it).is_err() || self.bodies[it].1 != side
@@ -69,9 +75,16 @@ impl Sides {
             while ranks.pop_if(has_left).is_some() {}
             // One that content has turned, as by a charm, does not speak for its side.
             let mut present = ranks.iter().rev().filter_map(|&it| world.actor(it).ok());
-            let other = present.find(|&it| Side::of(it) == side);
+            let other = present.find(|&it| Side::of(it, run) == side);
+            // Those who are gone cannot be asked, and stay as they stood with the actor's faction.
+            if let Some(was) = was.filter(|was| other.is_none() && was.faction == own.faction)
+                && let Some(&terms) = self.terms.get(&(was, side))
+                && !self.terms.contains_key(&(own, side))
+            {
+                self.terms.extend([((own, side), terms), ((side, own), terms)]);
+            }
             let Some(other) = other.filter(|it| it.credit() != credit) else { continue };
-            // Parties and tags can change how two players stand, and the worst counts.
+            // Tags can change how two players stand, and the worst counts.
             let known = self.terms.get(&(own, side)).copied();
             if known.is_none() || own.player.and(side.player).is_some() {
                 let regard = |one, other| match world.relation(one, other, run.arena()) {
@@ -89,7 +102,7 @@ impl Sides {
         self.households.entry(credit).or_default().push(actor);
     }
 
-    /// Moves an actor whose faction, player or owner has been set, with whatever it owns.
+    /// Moves an actor whose faction, player, party or owner has been set, with whatever it owns.
     pub(super) fn reconsider(&mut self, run: &Run<'_>, actor: ActorId) {
         let Some((member, _)) = self.bodies.get(&actor) else { return };
         let mut household = self.households.remove(&self.credits[member]).unwrap_or_default();

@@ -283,3 +283,27 @@ fn weights_do_not_wait_for_a_win_that_their_actor_cannot_have() {
     (0..3).for_each(|run| study.play(run, &mut tallies));
     assert!(study.is_within(0.01, &tallies));
 }
+
+#[test]
+fn players_in_one_party_win_together() {
+    let opt_in = r#"(id: "core:settings", pvp: OptIn)"#;
+    let rules = yard::load(yard::pack().with("data/settings/pvp.update.ron", opt_in));
+    let player = |n| {
+        format!(r#"(name: "p{n}", archetype: "t:plain", player: {n}, tags: ["core:state.pvp"]),"#)
+    };
+    let actors: String = (1..=3).map(player).collect();
+    let after = |script: &str| {
+        let join = "SetParty(player: 1, party: 1), SetParty(player: 2, party: 1)";
+        let text = format!(r#"(actors: [{actors}], script: [{join}, {script} Kill("p3")])"#);
+        once(Scenario::read(&rules, &Source::new("scenario.ron", &text)).unwrap())
+    };
+    gives(&after(""), &[("p1.win", Some(1.0)), ("p2.win", Some(1.0)), ("p3.win", Some(0.0))]);
+    gives(&after("SetParty(player: 2),"), &[("p1.win", Some(0.0)), ("draw", Some(1.0))]);
+}
+
+#[test]
+fn an_enemy_that_is_gone_stays_beaten_when_the_winner_gets_a_player() {
+    let script = r#"Spawn(name: "w", archetype: "t:plain", faction: "t:red"), Despawn("w"),
+        SetPlayer(actor: "a", player: 1)"#;
+    gives(&once(yard::pair(script)), &[("a.win", Some(1.0))]);
+}
