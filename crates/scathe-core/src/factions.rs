@@ -117,6 +117,13 @@ impl View<'_> {
         self.between_factions(self.faction(a), self.faction(b))
     }
 
+    /// How `a` regards `b` by their players and factions alone.
+    pub(crate) fn usual_relation(&self, a: ActorId, b: ActorId) -> Relation {
+        let players = self.credit(a).player().zip(self.credit(b).player());
+        let between = players.and_then(|(own, other)| self.between_players((own, a), (other, b)));
+        between.unwrap_or_else(|| self.between_factions(self.faction(a), self.faction(b)))
+    }
+
     fn between_players(&self, a: (PlayerId, ActorId), b: (PlayerId, ActorId)) -> Option<Relation> {
         if self.are_partners(a.0, b.0) {
             return Some(Relation::Friendly);

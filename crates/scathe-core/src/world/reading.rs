@@ -58,6 +58,21 @@ impl World {
         view.require(actor).and(view.require(other)).map(|()| view.relation(actor, other))
     }
 
+    /// The same by their players and factions alone, for a tool that takes an actor to speak for its side.
+    ///
+    /// # Errors
+    /// If either is gone.
+    #[doc(hidden)]
+    pub fn usual_relation(
+        &self,
+        actor: ActorId,
+        other: ActorId,
+        host: &dyn Host,
+    ) -> Result<Relation, Refusal> {
+        let view = self.view(host);
+        view.require(actor).and(view.require(other)).map(|()| view.usual_relation(actor, other))
+    }
+
     /// Whether the setting `targetable` lets `actor` single out `other`.
     ///
     /// # Errors

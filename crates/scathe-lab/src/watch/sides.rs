@@ -73,7 +73,7 @@ impl Sides {
                 *it == actor || world.actor(*it).is_err() || self.bodies[it].1 != side
             };
             while ranks.pop_if(has_left).is_some() {}
-            // One that content has turned, as by a charm, does not speak for its side.
+            // One that has changed sides with its owner does not speak for its old one.
             let mut present = ranks.iter().rev().filter_map(|&it| world.actor(it).ok());
             let other = present.find(|&it| Side::of(it, run) == side);
             // Those who are gone cannot be asked, and stay as they stood with the actor's faction.
@@ -83,11 +83,13 @@ impl Sides {
             {
                 self.terms.extend([((own, side), terms), ((side, own), terms)]);
             }
-            let Some(other) = other.filter(|it| it.credit() != credit) else { continue };
+            let Some(other) = other.filter(|it| side != own || it.credit() != credit) else {
+                continue;
+            };
             // Tags can change how two players stand, and the worst counts.
             let known = self.terms.get(&(own, side)).copied();
             if known.is_none() || own.player.and(side.player).is_some() {
-                let regard = |one, other| match world.relation(one, other, run.arena()) {
+                let regard = |one, other| match world.usual_relation(one, other, run.arena()) {
                     Ok(Relation::Hostile) => Terms::Enemies,
                     Ok(Relation::Neutral) => Terms::Strangers,
                     _ => Terms::Friends,

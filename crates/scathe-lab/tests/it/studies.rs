@@ -307,3 +307,23 @@ fn an_enemy_that_is_gone_stays_beaten_when_the_winner_gets_a_player() {
         SetPlayer(actor: "a", player: 1)"#;
     gives(&once(yard::pair(script)), &[("a.win", Some(1.0))]);
 }
+
+#[test]
+fn a_charm_makes_no_lasting_enemies() {
+    let actors = r#"(name: "a", archetype: "t:plain", player: 1), (name: "b", archetype: "t:plain", player: 2),
+        (name: "c", archetype: "t:plain", faction: "t:red")"#;
+    let script = r#"SetRelation(actor: "a", towards: "b", relation: Hostile, ticks: 2),
+        GrantTag("a", "t:wet"), Wait(5), Kill("c")"#;
+    gives(&once(yard::cast(actors, script)), &[("a.win", Some(1.0)), ("b.win", Some(1.0))]);
+}
+
+#[test]
+fn a_pet_has_the_same_enemies_wherever_its_owner_is_listed() {
+    let (owner, other) = (r#"("a", "t:spiteful")"#, r#"("x", "t:spiteful")"#);
+    for (first, second) in [(owner, other), (other, owner)] {
+        let actors =
+            format!(r#"{first}, {second}, (name: "pet", archetype: "t:plain", owner: "a")"#);
+        let report = once(yard::cast(&actors, r#"Kill("pet")"#));
+        gives(&report, &[("x.win", Some(1.0)), ("pet.win", Some(0.0)), ("a.win", None)]);
+    }
+}
