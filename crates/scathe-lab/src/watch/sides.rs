@@ -13,6 +13,8 @@ use crate::Run;
 pub(super) struct Sides {
     /// Each body's member and side.
     bodies: BTreeMap<ActorId, (usize, Side)>,
+    /// The body that each member last enlisted.
+    latest: BTreeMap<usize, ActorId>,
     /// Those that have joined each side, oldest first. Some may have left it.
     ranks: BTreeMap<Side, Vec<ActorId>>,
     /// How two sides stood when they met, in both orders.
@@ -68,6 +70,13 @@ impl Sides {
         let Ok(body) = world.actor(actor) else { return };
         let (own, credit) = (Side::of(body, run), body.credit());
         let was = self.bodies.insert(actor, (member, own)).map(|(_, side)| side);
+        // It takes over from one that is gone, as in a transfer, which would else stay on this side for good.
+        if let Some(last) = self.latest.insert(member, actor)
+            && world.actor(last).is_err()
+            && self.bodies.get(&last) == Some(&(member, own))
+        {
+            self.bodies.remove(&last);
+        }
         for (&side, ranks) in &mut self.ranks {
             let has_left = |it: &mut ActorId| {
                 *it == actor || world.actor(*it).is_err() || self.bodies[it].1 != side
@@ -112,7 +121,9 @@ impl Sides {
             household.push(actor);
         }
         for body in household {
-            self.enlist(run, self.bodies[&body].0, body);
+            if let Some(&(member, _)) = self.bodies.get(&body) {
+                self.enlist(run, member, body);
+            }
         }
     }
 

@@ -327,3 +327,10 @@ fn a_pet_has_the_same_enemies_wherever_its_owner_is_listed() {
         gives(&report, &[("x.win", Some(1.0)), ("pet.win", Some(0.0)), ("a.win", None)]);
     }
 }
+
+#[test]
+fn an_actor_that_changes_sides_after_a_transfer_leaves_its_old_one() {
+    let script = r#"Spawn(name: "c", archetype: "t:plain", faction: "t:red"),
+        Transfer("b"), SetFaction(actor: "b", faction: "t:red"), Kill("a")"#;
+    gives(&once(yard::pair(script)), &[("b.win", Some(1.0)), ("c.win", Some(1.0))]);
+}
