@@ -120,6 +120,7 @@ impl<'s> Run<'s> {
         self.attempts.clear();
         self.traces.clear();
         self.latest_attempts.clear();
+        self.received.clear();
         self.mark();
         self.reloads.push(self.journal.len());
         if self.keeping == Keeping::Sync {

@@ -105,3 +105,12 @@ fn an_extension_with_state_of_its_own_fails_the_check_of_sync() {
         assert!(faults.len() == 1 && faults[0].starts_with(&expected), "{faults:?}");
     }
 }
+
+#[test]
+fn a_reload_forgets_the_stacks_that_were_received() {
+    let scenario = pair(
+        r#"Equip("a", "t:hand", "t:stick"), Unequip("a", "t:hand"),
+        Reload(add: {"items": (id: "t:axe")}), Equip("a", "t:hand", Received)"#,
+    );
+    assert!(scenario.run().diagnostics().to_string().contains("it has received no stack"));
+}
