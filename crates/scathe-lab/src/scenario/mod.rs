@@ -27,6 +27,7 @@ pub(crate) use reload::{ReloadDef, Sequel};
 pub(crate) use staging::{PermitDef, Staging, WallDef};
 pub(crate) use step::{Flow, Step, StepKind, Ticks};
 
+use crate::hints::Hints;
 use crate::watch::families;
 use crate::{Options, Run};
 
@@ -83,6 +84,7 @@ impl ScenarioDef {
         cx: &mut Decoder<'_>,
         decode: fn(&Node, &mut Decoder<'_>) -> Option<Self>,
     ) -> Option<Self> {
+        *cx.shared() = Hints::default();
         *cx.shared() = Names::declared_in(node);
         decode(reload::opening(node).as_ref().unwrap_or(node), cx)
     }

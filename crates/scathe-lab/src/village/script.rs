@@ -8,6 +8,7 @@ use scathe_data::{Code, Decoder, Map, Node, Schema, Shape, Span, Text, Value};
 
 use super::measures::families;
 use super::names::{Cast, Kind, Person, Place, Village};
+use crate::hints::Hints;
 use crate::scenario::{BalanceDef, check_own_measures};
 
 /// The most game years that a scenario may wait for, with every timeout counted in full.
@@ -45,6 +46,7 @@ impl ScenarioDef {
         cx: &mut Decoder<'_>,
         decode: fn(&Node, &mut Decoder<'_>) -> Option<Self>,
     ) -> Option<Self> {
+        *cx.shared() = Hints::default();
         *cx.shared() = node.field("village").map(|it| Cast::of(it, cx)).unwrap_or_default();
         decode(node, cx)
     }

@@ -86,3 +86,19 @@ fn every_unknown_name_is_reported_and_the_first_64_get_a_hint() {
     let hinted = faults.iter().filter(|fault| fault.fix() == Some("did you mean `boar`?"));
     assert_eq!((faults.len(), hinted.count()), (70, 64));
 }
+
+#[test]
+fn each_scenario_that_is_checked_has_its_own_hints() {
+    let source = |file: &str, faults: usize| {
+        let script = "Kill(\"boat\"),\n".repeat(faults);
+        let text = format!(r#"(actors: [("boar", "t:plain")], script: [{script}])"#);
+        scathe_core::data::Source::new(file, &text)
+    };
+    let (sources, extensions) = (
+        [source("a.ron", 70), source("b.ron", 1)],
+        scathe_arena::extend(scathe_core::Extensions::new()),
+    );
+    let faults = scathe_lab::check(&[crate::yard::pack()], &extensions, &sources);
+    let hinted = faults.iter().filter(|fault| fault.fix() == Some("did you mean `boar`?"));
+    assert_eq!(hinted.count(), 65);
+}
