@@ -166,7 +166,9 @@ impl Listener<'_> {
                 &mut None
             }
             EventKind::Hit(hit) => {
-                hit.through.take_if(|&mut actor| !self.may_know(actor));
+                // One that is spent, such as a shot that lasted less than a tick, is no secret.
+                let world = self.scene.world;
+                hit.through.take_if(|&mut it| world.actor(it).is_ok() && !self.may_know(it));
                 &mut hit.by
             }
             EventKind::Healed(heal) => &mut heal.by,
