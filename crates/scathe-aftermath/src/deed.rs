@@ -220,7 +220,7 @@ pub(crate) fn admit(view: View<'_>, deed: &Deed, parts: Parts<'_>) -> Result<(),
     Refusal::TakesNoWitnesses.unless(parts.seen_by.is_none() || takes_witnesses)?;
     let is_from_afar = matches!(deed, Deed::Set(_) | Deed::Poison { carried: false, .. });
     if let Some(target) = target {
-        Refusal::Dead.unless(view[target].is_alive())?;
+        Refusal::Dead.unless(view.is_alive(target))?;
         let is_touched = deed.needs_a_target()
             || matches!(deed, Deed::Harm { .. } | Deed::Tend | Deed::Afflict { .. });
         Refusal::Apart.unless(!is_touched || view[who].place == view[target].place)?;
@@ -242,7 +242,7 @@ pub(crate) fn admit(view: View<'_>, deed: &Deed, parts: Parts<'_>) -> Result<(),
 impl View<'_> {
     #[inline]
     fn require_free(self, who: PersonId) -> Result<(), Refusal> {
-        match self[who].standing {
+        match self.presence[who].standing {
             Standing::Up => Ok(()),
             Standing::Fighting(_) => Err(Refusal::Fighting),
             Standing::Down { .. } => Err(Refusal::Down),
@@ -255,7 +255,7 @@ impl View<'_> {
 pub(crate) fn perform(sim: &mut Sim<'_>, deed: &Deed, parts: Parts<'_>) -> Outcome {
     let (Parts { who, target, .. }, patient) = (parts, parts.patient());
     if matches!(deed, Deed::Fight | Deed::Quarrel | Deed::Talk) {
-        sim[patient].is_asleep = false;
+        sim.presence[patient].is_asleep = false;
     }
     match *deed {
         Deed::Harm { severity, ref kinds, with, intent, via } => {

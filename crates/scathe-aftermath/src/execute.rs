@@ -30,7 +30,7 @@ pub(crate) fn execute(sim: &mut Sim<'_>, command: Command) -> Result<Outcome, Re
         Command::Harm(act) => return Ok(Outcome::Harm(harm::land(sim, act))),
         Command::Do(doing) => {
             deed::admit(sim.view(), &doing.deed, doing.parts())?;
-            sim[doing.who].is_asleep = false;
+            sim.presence[doing.who].is_asleep = false;
             return Ok(deed::perform(sim, &doing.deed, doing.parts()));
         }
         Command::Spring { trap, victim } => {
@@ -47,7 +47,7 @@ pub(crate) fn execute(sim: &mut Sim<'_>, command: Command) -> Result<Outcome, Re
 }
 
 fn relocate(sim: &mut Sim<'_>, who: PersonId, to: Option<PlaceId>) {
-    if let Standing::Fighting(fight) = sim[who].standing
+    if let Standing::Fighting(fight) = sim.presence[who].standing
         && sim[who].place != to
     {
         fights::end(sim, fight, Ending::WalkedOff(who));

@@ -44,7 +44,6 @@ impl NewPlace {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(crate) struct Place {
-    pub tags: SmallVec<[TagId; 2]>,
     /// The traps and poisons that were put here and can still do harm.
     pub hazards: Vec<HazardId>,
     /// In order of arrival.
@@ -99,14 +98,14 @@ impl<'a> View<'a> {
     #[inline]
     pub(crate) fn company_of_note(self, who: PersonId) -> impl Iterator<Item = PersonId> + use<'a> {
         self.company(who).filter(move |&other| {
-            debug_assert!(self.is_of_note[other.index()] || !self[other].is_of_note());
-            self.is_of_note[other.index()]
+            debug_assert!(self.presence[other].is_of_note || !self.deserves_note(other));
+            self.presence[other].is_of_note
         })
     }
 
     /// Those of them who would see what happens.
     pub(crate) fn onlookers(self, who: PersonId) -> impl Iterator<Item = PersonId> + use<'a> {
-        self.company(who).filter(move |&other| self[other].is_aware())
+        self.company(who).filter(move |&other| self.is_aware(other))
     }
 
     /// Who is at `place` or lately was.
@@ -126,13 +125,8 @@ pub(crate) fn add(sim: &mut Sim<'_>, new: NewPlace) -> PlaceId {
     sim.place_names.insert(new.name.clone(), id);
     let NewPlace { name, tags, stock } = new;
     let goods = Goods::of(&stock);
-    sim.places.push(Place {
-        name,
-        tags: tags.into(),
-        goods,
-        usual_stock: stock,
-        ..Place::default()
-    });
+    sim.place_tags.push(tags.into());
+    sim.places.push(Place { name, goods, usual_stock: stock, ..Place::default() });
     id
 }
 

@@ -5,7 +5,7 @@ use scathe_core::{LoadError, Missing, Rules};
 
 use crate::content::Lore;
 use crate::state::{Sim, State};
-use crate::{Harm, HazardKind, hazards};
+use crate::{Harm, HazardKind, PersonId, hazards};
 
 /// Finds each ailment's phase by its name, in order. One whose course or phase is gone is over.
 pub(crate) fn find_phases(
@@ -38,21 +38,21 @@ pub(crate) fn is_gone<T: Record>(rules: &Rules, id: Id<T>) -> bool {
 /// Drops whatever else names a record that is gone. What has happened is still remembered.
 pub(crate) fn drop_the_lost(sim: &mut Sim<'_>) {
     let (rules, state) = (&sim.lore.rules, &mut *sim.state);
-    for person in &mut state.people {
+    for (person, who) in state.people.iter_mut().zip((0..).map(PersonId)) {
         person.goods.refit(rules);
         person.tags.retain(|&mut tag| !is_gone(rules, tag));
         person.ailments.iter_mut().for_each(|it| it.kinds.retain(|&tag| !is_gone(rules, tag)));
         person.pursuit.take_if(|it| is_gone(rules, *it));
         if person.day.routine.take_if(|it| is_gone(rules, *it)).is_some() {
             // Nothing else would wake them.
-            (person.pursuit, person.is_asleep) = (None, false);
+            (person.pursuit, state.presence[who].is_asleep) = (None, false);
         }
     }
     for place in &mut state.places {
         place.goods.refit(rules);
-        place.tags.retain(|&mut tag| !is_gone(rules, tag));
         place.usual_stock.retain(|&(item, _)| !is_gone(rules, item));
     }
+    state.place_tags.iter_mut().for_each(|tags| tags.retain(|&mut tag| !is_gone(rules, tag)));
     for incident in state.incidents.values_mut() {
         let Harm { kinds, means, item, wound, course, .. } = &mut incident.first;
         kinds.retain(|&tag| !is_gone(rules, tag));

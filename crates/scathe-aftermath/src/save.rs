@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::content::Lore;
 use crate::goods::Store;
-use crate::people::Person;
+use crate::people;
 use crate::state::{State, View};
 use crate::time::Due;
 use crate::{Aftermath, Evidence, Minute, PersonId, PlaceId, Refusal, refit};
@@ -56,7 +56,9 @@ impl Aftermath {
         missing.sort();
         missing.dedup();
         check(View { lore: &lore, state: &state }).map_err(|_| LoadError::Damaged)?;
-        state.is_of_note = state.people.iter().map(Person::is_of_note).collect();
+        for who in (0..state.people.len() as u32).map(PersonId) {
+            people::review_note(&mut state, who);
+        }
         state.person_names =
             state.people.iter().map(|it| it.name.clone()).zip((0..).map(PersonId)).collect();
         state.place_names =
@@ -70,6 +72,8 @@ impl Aftermath {
 /// People and places are the only rows that are found by index, so their ids are all that can be
 /// out of bounds. A checksum does not show that they are not.
 fn check(view: View<'_>) -> Result<(), Refusal> {
+    let rows = (view.people.len(), view.places.len());
+    Refusal::BadNumber.unless(rows == (view.presence.len(), view.place_tags.len()))?;
     let (mut people, mut places) = (Vec::<PersonId>::new(), Vec::<PlaceId>::new());
     for person in &view.people {
         places.extend([person.home, person.place, person.day.base.0].iter().flatten());

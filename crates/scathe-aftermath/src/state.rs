@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
+use scathe_core::TagId;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::bridge::Stage;
 use crate::chance::{Dice, Site};
@@ -11,7 +13,7 @@ use crate::content::Lore;
 use crate::fights::Fight;
 use crate::harm::Incident;
 use crate::hazards::Hazard;
-use crate::people::{Dials, Person};
+use crate::people::{Dials, Person, Presences};
 use crate::places::Place;
 use crate::time::{Agenda, Fading};
 use crate::{Dial, Event, EventKind, FightId, HarmId, HazardId, Minute, PersonId, PlaceId, Totals};
@@ -23,7 +25,10 @@ pub(crate) struct State {
     pub now: Minute,
     pub dials: Dials,
     pub people: Vec<Person>,
+    pub presence: Presences,
     pub places: Vec<Place>,
+    /// The tags of each place. They lie apart, since a choice reads those of places that it passes over.
+    pub place_tags: Vec<SmallVec<[TagId; 2]>>,
     pub incidents: BTreeMap<HarmId, Incident>,
     pub hazards: BTreeMap<HazardId, Hazard>,
     pub fights: BTreeMap<FightId, Fight>,
@@ -33,10 +38,6 @@ pub(crate) struct State {
     pub stage: Stage,
     pub totals: Totals,
     pub issued: Issued,
-    /// For each person, whether they may be down, ailing or party to a secret. It is false only if
-    /// they are none of these, which spares those around them a look at their row.
-    #[serde(skip)]
-    pub is_of_note: Vec<bool>,
     #[serde(skip)]
     pub person_names: BTreeMap<String, PersonId>,
     #[serde(skip)]

@@ -32,13 +32,13 @@ impl View<'_> {
 
     fn require_living(self, who: PersonId) -> Checked {
         self.require_person(who)?;
-        Refusal::Dead.unless(self[who].is_alive())
+        Refusal::Dead.unless(self.is_alive(who))
     }
 
     fn require_tie(self, who: PersonId, other: PersonId, amount: f32) -> Checked {
         self.require_living(who)?;
         self.require_person(other)?;
-        Refusal::IsPlayer.unless(!self[who].is_player)?;
+        Refusal::IsPlayer.unless(!self.presence[who].is_player)?;
         Refusal::NoTarget.unless(who != other)?;
         within(amount, -1.0, 1.0)
     }

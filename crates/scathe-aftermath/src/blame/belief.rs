@@ -134,7 +134,7 @@ impl<'a> View<'a> {
             claim.strength > held.strength.at(self.now) && !held.is_first_hand()
         };
         self.belief(who, claim.incident).is_none_or(is_stronger)
-            && self[who].has_mind()
+            && self.has_mind(who)
             && who != claim.suspect
             && self.incidents.get(&claim.incident).is_some_and(is_blameworthy)
     }
@@ -205,7 +205,7 @@ pub(crate) fn think_worse_of_it(sim: &mut Sim<'_>, id: HarmId) {
 pub(crate) fn react(sim: &mut Sim<'_>, who: PersonId, id: HarmId) {
     let (mind, now) = (&sim.lore.tuning.mind, sim.now);
     // The dead keep their beliefs until they are laid to rest.
-    let Some(at) = sim[who].beliefs.position(id).filter(|_| sim[who].is_alive()) else { return };
+    let Some(at) = sim[who].beliefs.position(id).filter(|_| sim.is_alive(who)) else { return };
     law::take_note(sim, who, at);
     let Some(incident) = sim.incidents.get(&id) else { return };
     let (victim, intent) = (incident.first.victim, incident.first.intent);

@@ -68,7 +68,7 @@ pub(crate) fn suffer(sim: &mut Sim<'_>, id: HarmId) {
     let (gravity, harm) = (incident.gravity, incident.first.clone());
     let felt = std::mem::replace(&mut incident.felt, gravity);
     let (victim, mind) = (harm.victim, &sim.lore.tuning.mind);
-    if !sim[victim].has_mind() {
+    if !sim.has_mind(victim) {
         return;
     }
     let (traits, depth) = (sim[victim].traits, (gravity - felt) * mind.depth);

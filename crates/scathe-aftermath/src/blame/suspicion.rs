@@ -57,7 +57,7 @@ fn common_knowledge(
 ) -> Dossier {
     let (weights, mut dossier) = (&view.lore.tuning.blame, Dossier::new());
     let mut note = |who: PersonId, evidence, weight| {
-        if weight > 0.0 && who != harm.victim && view[who].is_alive() {
+        if weight > 0.0 && who != harm.victim && view.is_alive(who) {
             dossier.entry(who).or_default().push((evidence, weight));
         }
     };

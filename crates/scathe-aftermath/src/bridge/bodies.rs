@@ -26,7 +26,7 @@ pub(super) fn reconcile(sim: &mut Sim<'_>, world: &mut World, host: &dyn Host) {
     }
     for (who, mut body) in sim.stage.bodies.clone() {
         let (view, tuning) = (sim.view(), &sim.lore.tuning.bridge);
-        let down = tuning.down_effect().filter(|_| view[who].is_down()).map(|effect| (effect, 1.0));
+        let down = tuning.down_effect().filter(|_| view.is_down(who)).map(|effect| (effect, 1.0));
         body.hold(&view.held_effects(who).chain(down).collect::<Vec<_>>(), world, host);
 
         let enemy = view.opponent(who).and_then(|player| view.stage.actor_of(player));
@@ -47,14 +47,14 @@ fn match_life(
     host: &dyn Host,
 ) {
     let actor = body.actor;
-    match (sim[who].is_alive(), world.actor(actor).is_ok_and(|actor| actor.is_alive())) {
+    match (sim.is_alive(who), world.actor(actor).is_ok_and(|actor| actor.is_alive())) {
         (false, true) => _ = world.run(Command::Kill { actor, by: None }, host),
         (true, true) => body.is_felled = false,
         (true, false) if !body.is_felled => {
             body.is_felled = true;
             harm::collapse(sim, who, None);
         }
-        (true, false) if !sim[who].is_down() => {
+        (true, false) if !sim.is_down(who) => {
             let fraction = math::max(1.0 - sim.view().hurt(who), LEAST_HEALTH);
             body.is_felled = world.run(Command::Revive { actor, fraction }, host).is_err();
         }

@@ -38,7 +38,7 @@ impl Scene<'_> {
         if self.sees(view, who, who).is_none() {
             return view.onlookers(who).collect();
         }
-        let others = view.stage.people().filter(|&other| other != who && view[other].is_aware());
+        let others = view.stage.people().filter(|&other| other != who && view.is_aware(other));
         others.filter(|&other| self.sees(view, other, who) == Some(true)).collect()
     }
 }
@@ -57,7 +57,7 @@ pub(super) fn hear(sim: &mut Sim<'_>, scene: Scene<'_>, event: &scathe_core::Eve
 }
 
 fn living(view: View<'_>, actor: ActorId) -> Option<PersonId> {
-    view.stage.person_of(actor).filter(|&who| view[who].is_alive())
+    view.stage.person_of(actor).filter(|&who| view.is_alive(who))
 }
 
 /// The ailment of `who` that `effect` is part of: its phase holds it, or its dose applied it.

@@ -35,8 +35,8 @@ pub(crate) fn choose(sim: &mut Sim<'_>, who: PersonId) {
     } else if sim[who].day.base.1 <= sim.now {
         sim[who].day.base = (destination(sim.view(), who, stop, &mut dice), ends);
     }
-    (sim[who].pursuit, sim[who].is_asleep) = (None, false);
-    if sim.is_of_note[who.index()] {
+    (sim[who].pursuit, sim.presence[who].is_asleep) = (None, false);
+    if sim.presence[who].is_of_note {
         people::review_note(sim, who);
     }
     places::visit(sim, who, sim[who].day.base.0);
@@ -53,7 +53,7 @@ pub(crate) fn choose(sim: &mut Sim<'_>, who: PersonId) {
 
 /// Whether `who` is due to choose, and nothing has happened to stop them.
 fn is_free(sim: &Sim<'_>, who: PersonId) -> bool {
-    sim[who].day.next == sim.now && sim[who].standing == Standing::Up
+    sim[who].day.next == sim.now && sim.presence[who].standing == Standing::Up
 }
 
 /// How much a place weighs for `who`, from 1 down as they think it dangerous.
@@ -66,7 +66,9 @@ fn destination(view: View<'_>, who: PersonId, stop: &Stop, dice: &mut Dice) -> O
     let (person, mut options) = (&view[who], SmallVec::<[_; 4]>::new());
     let fallback = person.home.or(person.place);
     let Some(wanted) = &stop.at else { return fallback };
-    for &place in person.haunts.iter().filter(|&&place| wanted.accepts(&view[place].tags)) {
+    for &place in
+        person.haunts.iter().filter(|&&place| wanted.accepts(&view.place_tags[place.index()]))
+    {
         let appeal = appeal(view, who, place);
         options.extend([(Some(place), appeal), (fallback, 1.0 - appeal)]);
     }
@@ -107,11 +109,11 @@ fn targets(view: View<'_>, who: PersonId, aim: Aim, dice: &mut Dice) -> Targets 
             let present = view[who].place.map_or(&[][..], |place| &view.state[place].present);
             let (before, after) = present.split_at(dice.below(present.len()));
             let from_a_lot = after.iter().chain(before).copied();
-            from_a_lot.filter(|&it| it != who && view[it].is_aware()).take(1).collect()
+            from_a_lot.filter(|&it| it != who && view.is_aware(it)).take(1).collect()
         }
         Aim::Foe => {
             let hostile = view[who].ties.pressing(view.now).filter(|tie| tie.is_hostile(view.now));
-            hostile.map(|tie| tie.other).filter(|&other| view[other].is_alive()).collect()
+            hostile.map(|tie| tie.other).filter(|&other| view.is_alive(other)).collect()
         }
         Aim::Patient => {
             view.company_of_note(who).filter(|&it| view.need_of_care(it) > 0.0).collect()
@@ -121,7 +123,10 @@ fn targets(view: View<'_>, who: PersonId, aim: Aim, dice: &mut Dice) -> Targets 
 
 #[inline]
 fn suits(view: View<'_>, pursuit: &PursuitDef, place: Option<PlaceId>) -> bool {
-    pursuit.at.as_ref().is_none_or(|at| place.is_some_and(|place| at.accepts(&view[place].tags)))
+    pursuit
+        .at
+        .as_ref()
+        .is_none_or(|at| place.is_some_and(|place| at.accepts(&view.place_tags[place.index()])))
 }
 
 /// A pursuit at the target of `scope`, and its weight, if it is open.
@@ -171,12 +176,12 @@ fn pursue(sim: &mut Sim<'_>, who: PersonId, Plan { pursuit: id, target, place }:
         places::visit(sim, who, place);
     }
     if pursuit.go != Go::Nowhere {
-        let is_put_off = sim[who].standing != Standing::Up || sim.view().is_fleeing(who);
+        let is_put_off = sim.presence[who].standing != Standing::Up || sim.view().is_fleeing(who);
         if is_put_off || !can_do(sim.view(), who, target, pursuit) {
             return;
         }
     }
-    (sim[who].pursuit, sim[who].is_asleep) = (Some(id), pursuit.asleep);
+    (sim[who].pursuit, sim.presence[who].is_asleep) = (Some(id), pursuit.asleep);
     if pursuit.says.is_some() {
         sim.emit(who, EventKind::Pursued { who, pursuit: id, target });
     }

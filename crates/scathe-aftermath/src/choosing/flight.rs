@@ -35,12 +35,12 @@ pub(crate) fn startle(sim: &mut Sim<'_>, who: PersonId) {
 
 /// Somebody who would likely lose a fight flees as often as they are afraid, unless they are at home.
 fn meet(sim: &mut Sim<'_>, who: PersonId, feared: PersonId) {
-    let (view, person) = (sim.view(), &sim[who]);
+    let (view, person, presence) = (sim.view(), &sim[who], sim.presence[who]);
     let can_flee = view.are_together(who, feared)
         && person.place != person.home
-        && person.standing == Standing::Up
+        && presence.standing == Standing::Up
         && view.opponent(who).is_none()
-        && !(person.is_asleep || view.is_fleeing(who));
+        && !(presence.is_asleep || view.is_fleeing(who));
     let fear = if can_flee { view.fear(who, feared) } else { 0.0 };
     if fear > 0.0 && view.odds(who, feared) < 0.5 && sim.dice(who, Site::Flight).chance(fear) {
         sim.emit(who, EventKind::Fled { who, from: feared });

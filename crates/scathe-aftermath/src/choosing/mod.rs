@@ -49,7 +49,8 @@ pub(crate) fn settle(sim: &mut Sim<'_>, who: PersonId, place: Option<PlaceId>) {
     if let Some(routine) = sim[who].day.routine {
         let (_, ends) = sim.lore.routines[routine].stop(sim.now, sim[who].durable);
         let person = &mut sim[who];
-        (person.day.base, person.pursuit, person.is_asleep) = ((place, ends), None, false);
+        (person.day.base, person.pursuit) = ((place, ends), None);
+        sim.presence[who].is_asleep = false;
         think_again(sim, who);
     }
 }

@@ -11,7 +11,7 @@ impl View<'_> {
     #[inline]
     pub(crate) fn need_of_care(self, who: PersonId) -> f32 {
         let untended = self.felt(who).filter(|ailment| !ailment.is_phase_tended);
-        self.hurt_of(untended) + f32::from(self[who].is_down())
+        self.hurt_of(untended) + f32::from(self.is_down(who))
     }
 }
 
@@ -33,7 +33,7 @@ pub(crate) fn tend(sim: &mut Sim<'_>, who: PersonId, by: PersonId) {
             set_end(sim, who, at, now.after((left.round() as u32).max(1)));
         }
     }
-    if sim[who].is_down() {
+    if sim.is_down(who) {
         harm::rise(sim, who, Some(by));
     }
 }

@@ -24,14 +24,14 @@ pub enum Answer {
 impl View<'_> {
     fn helper(self, who: PersonId, against: PersonId) -> Option<PersonId> {
         let cares = |other: PersonId| self[other].is_watch || self.is_fond(other, who);
-        let is_free = |other: PersonId| self[other].has_mind() && self.opponent(other).is_none();
+        let is_free = |other: PersonId| self.has_mind(other) && self.opponent(other).is_none();
         self.onlookers(who).find(|&other| other != against && is_free(other) && cares(other))
     }
 
     /// The player whom `who` is fighting in frames.
     pub(crate) fn opponent(self, who: PersonId) -> Option<PersonId> {
         let (player, until) = self[who].engaged?;
-        (until > self.now && self[who].is_aware() && self[player].is_aware()).then_some(player)
+        (until > self.now && self.is_aware(who) && self.is_aware(player)).then_some(player)
     }
 
     pub(crate) fn answer(self, who: PersonId, to: PersonId) -> Answer {
@@ -55,7 +55,7 @@ impl View<'_> {
 
 /// A fight with a player starts. A character who starts it has already chosen.
 pub(super) fn square_up(sim: &mut Sim<'_>, starter: PersonId, other: PersonId) {
-    if sim[starter].is_player {
+    if sim.presence[starter].is_player {
         answer_a_player(sim, starter, other);
     } else {
         give(sim, starter, other, Answer::Fight);
@@ -64,8 +64,11 @@ pub(super) fn square_up(sim: &mut Sim<'_>, starter: PersonId, other: PersonId) {
 
 /// If one of two is a player and the other a character who can still act, the character answers.
 pub(crate) fn answer_a_player(sim: &mut Sim<'_>, a: PersonId, b: PersonId) {
-    let (who, player) = if sim[a].is_player { (b, a) } else { (a, b) };
-    if sim[player].is_player && sim[player].is_aware() && sim[who].has_mind() && sim[who].is_aware()
+    let (who, player) = if sim.presence[a].is_player { (b, a) } else { (a, b) };
+    if sim.presence[player].is_player
+        && sim.is_aware(player)
+        && sim.has_mind(who)
+        && sim.is_aware(who)
     {
         give(sim, who, player, sim.view().answer(who, player));
     }

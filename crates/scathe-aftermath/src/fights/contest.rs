@@ -42,10 +42,10 @@ pub enum Ending {
 
 /// Starts a fight. One with a player in it is played in frames, so it only gets an answer.
 pub(crate) fn begin(sim: &mut Sim<'_>, starter: PersonId, other: PersonId) -> Option<FightId> {
-    sim[other].is_asleep = false;
+    sim.presence[other].is_asleep = false;
     let aggressor = if sim.view().is_aggressor(other) { other } else { starter };
     harm::mark_aggressor(sim, aggressor);
-    if sim[starter].is_player || sim[other].is_player {
+    if sim.presence[starter].is_player || sim.presence[other].is_player {
         answer::square_up(sim, starter, other);
         return None;
     }
@@ -54,7 +54,7 @@ pub(crate) fn begin(sim: &mut Sim<'_>, starter: PersonId, other: PersonId) -> Op
     sim.fights.insert(id, Fight { starter, other, aggressor, turns: 0, next });
     sim.agenda.add(next, Due::Turn(id));
     for who in [starter, other] {
-        (sim[who].standing, sim[who].pursuit) = (Standing::Fighting(id), None);
+        (sim.presence[who].standing, sim[who].pursuit) = (Standing::Fighting(id), None);
     }
     sim.emit(starter, EventKind::FightBegan { fight: id, starter, other });
     Some(id)
@@ -103,10 +103,11 @@ fn ending(view: View<'_>, fight: Fight, struck: PersonId, dice: &mut Dice) -> Op
     if strain(struck) >= 1.0 {
         return Some(Ending::Yielded(struck));
     }
-    let mut onlookers = view.onlookers(struck).filter(|&who| view[who].standing == Standing::Up);
+    let mut onlookers =
+        view.onlookers(struck).filter(|&who| view.presence[who].standing == Standing::Up);
     let steps_in = |&who: &PersonId| {
         let boldness = if view[who].is_watch { 5.0 } else { 2.0 * view[who].traits[Trait::Nerve] };
-        view[who].has_mind() && dice.chance(tuning.step_in * boldness)
+        view.has_mind(who) && dice.chance(tuning.step_in * boldness)
     };
     if let Some(who) = onlookers.find(steps_in) {
         return Some(Ending::Parted(who));
@@ -127,8 +128,8 @@ pub(crate) fn end(sim: &mut Sim<'_>, id: FightId, ending: Ending) {
         choosing::keep_away(sim, who);
     }
     for who in [starter, other] {
-        if sim[who].standing == Standing::Fighting(id) {
-            sim[who].standing = Standing::Up;
+        if sim.presence[who].standing == Standing::Fighting(id) {
+            sim.presence[who].standing = Standing::Up;
             choosing::think_again(sim, who);
         }
     }

@@ -48,7 +48,7 @@ pub(crate) fn quarrel(sim: &mut Sim<'_>, who: PersonId, with: PersonId) {
     add_grudge(sim, who, with, tuning.quarrel);
     add_grudge(sim, with, who, tuning.quarrel);
     let chance = tuning.escalate * heat * sim.view().dial(who, Dial::Violence);
-    if sim[who].has_mind() && sim.dice(who, Site::Quarrel).chance(chance) {
+    if sim.has_mind(who) && sim.dice(who, Site::Quarrel).chance(chance) {
         begin(sim, who, with);
     }
 }

@@ -82,10 +82,10 @@ impl Environment<Query> for Scope<'_> {
             Query::Under(who, course) => view.felt(id(who)?).any(|it| it.course == *course).into(),
             Query::Severity(who, course) => view.ailment(id(who)?, *course)?.severity,
             Query::Tended(who, course) => view.ailment(id(who)?, *course)?.tended,
-            Query::Down(who) => row(who)?.is_down().into(),
-            Query::Alive(who) => row(who)?.is_alive().into(),
+            Query::Down(who) => view.is_down(id(who)?).into(),
+            Query::Alive(who) => view.is_alive(id(who)?).into(),
             Query::Fighting(who) => {
-                let by_numbers = matches!(row(who)?.standing, Standing::Fighting(_));
+                let by_numbers = matches!(view.presence[id(who)?].standing, Standing::Fighting(_));
                 (by_numbers || view.opponent(id(who)?).is_some()).into()
             }
             Query::Fleeing(who) => view.is_fleeing(id(who)?).into(),

@@ -49,7 +49,7 @@ pub(crate) fn succumb(sim: &mut Sim<'_>, who: PersonId, ailment: &Ailment) -> bo
 }
 
 fn can_die(view: View<'_>, who: PersonId) -> bool {
-    view[who].is_alive() && (!view[who].is_player || view.lore.tuning.body.players_die)
+    view.is_alive(who) && (!view.presence[who].is_player || view.lore.tuning.body.players_die)
 }
 
 fn is_fated(sim: &mut Sim<'_>, who: PersonId, chance: f32) -> bool {
@@ -58,7 +58,7 @@ fn is_fated(sim: &mut Sim<'_>, who: PersonId, chance: f32) -> bool {
 }
 
 fn go_down(sim: &mut Sim<'_>, who: PersonId) {
-    if !sim[who].is_alive() || sim[who].is_down() {
+    if !sim.is_alive(who) || sim.is_down(who) {
         return;
     }
     let lying = sim.lore.tuning.body.down_for.draw(&mut sim.dice(who, Site::Down));
@@ -72,21 +72,21 @@ fn go_down(sim: &mut Sim<'_>, who: PersonId) {
 
 /// Ends whatever somebody was doing, a fight included.
 fn stop(sim: &mut Sim<'_>, who: PersonId, standing: Standing) {
-    let person = &mut sim[who];
-    (person.pursuit, person.is_asleep) = (None, false);
-    if let Standing::Fighting(fight) = std::mem::replace(&mut person.standing, standing) {
+    (sim[who].pursuit, sim.presence[who].is_asleep) = (None, false);
+    if let Standing::Fighting(fight) = std::mem::replace(&mut sim.presence[who].standing, standing)
+    {
         fights::end(sim, fight, fights::Ending::Down(who));
     }
 }
 
 pub(crate) fn rise_if_due(sim: &mut Sim<'_>, who: PersonId) {
-    if sim[who].standing == (Standing::Down { until: sim.now }) {
+    if sim.presence[who].standing == (Standing::Down { until: sim.now }) {
         rise(sim, who, None);
     }
 }
 
 pub(crate) fn rise(sim: &mut Sim<'_>, who: PersonId, helped_by: Option<PersonId>) {
-    sim[who].standing = Standing::Up;
+    sim.presence[who].standing = Standing::Up;
     sim.emit(who, EventKind::GotUp { who, helped_by });
     choosing::think_again(sim, who);
 }
@@ -125,7 +125,7 @@ pub(super) fn lay_to_rest(sim: &mut Sim<'_>, who: PersonId, incident: Option<Har
 
 fn mourn(sim: &mut Sim<'_>, dead: PersonId, incident: Option<HarmId>) {
     for who in sim[dead].known_to.clone() {
-        if sim[who].has_mind() && sim.view().is_fond(who, dead) {
+        if sim.has_mind(who) && sim.view().is_fond(who, dead) {
             let love = sim.view().liking(who, dead);
             sim.emit(dead, EventKind::Mourned { who, dead });
             people::feel(sim, who, Feeling::Grief, love);
@@ -147,7 +147,7 @@ fn bequeath(sim: &mut Sim<'_>, dead: PersonId) {
     let best = |&a: &PersonId, &b: &PersonId| view.liking(dead, b).total_cmp(&view.liking(dead, a));
     let kin = home.and_then(|home| view[home].residents.iter().copied().min_by(best));
     let friends = view[dead].ties.iter().map(|tie| tie.other);
-    let friend = friends.filter(|&it| view[it].is_alive() && view.is_fond(dead, it)).min_by(best);
+    let friend = friends.filter(|&it| view.is_alive(it) && view.is_fond(dead, it)).min_by(best);
     match (kin.or(friend), home.or(sim[dead].place)) {
         (Some(heir), _) => {
             hazards::hand_over(sim, goods, Store::Of(heir));

@@ -155,11 +155,11 @@ fn show(sim: &mut Sim<'_>, id: HarmId, witnesses: &[PersonId]) {
     let is_news = incident.shown.is_none();
     incident.shown.get_or_insert(now);
     let Harm { victim, by, via, .. } = incident.first;
-    sim[victim].is_asleep = false;
+    sim.presence[victim].is_asleep = false;
 
     blame::judge(sim, id);
     blame::suffer(sim, id);
-    let is_onlooker = |&who: &PersonId| who != victim && Some(who) != by && sim[who].has_mind();
+    let is_onlooker = |&who: &PersonId| who != victim && Some(who) != by && sim.has_mind(who);
     let onlookers: Vec<_> = witnesses.iter().copied().filter(is_onlooker).collect();
     onlookers.iter().for_each(|&who| blame::look_on(sim, who, id));
     match via {

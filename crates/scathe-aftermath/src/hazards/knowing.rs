@@ -14,7 +14,7 @@ pub(super) fn notice(sim: &mut Sim<'_>, id: HazardId, by: PersonId, seen_by: Opt
 }
 
 fn learn(sim: &mut Sim<'_>, who: PersonId, id: HazardId, told_by: Option<PersonId>) {
-    let is_alive = sim[who].is_alive();
+    let is_alive = sim.is_alive(who);
     let hazard = sim.hazards.get_mut(&id).filter(|it| is_alive && !it.is_known_to(who));
     let Some(hazard) = hazard else { return };
     hazard.knowers.push((who, told_by));
@@ -26,12 +26,12 @@ fn learn(sim: &mut Sim<'_>, who: PersonId, id: HazardId, told_by: Option<PersonI
 
 /// Tells each friend who is with `who`, or `only` one, of what is meant for them or for anybody.
 fn warn(sim: &mut Sim<'_>, who: PersonId, only: Option<PersonId>) {
-    if sim[who].secrets.is_empty() || !sim[who].has_mind() || !sim[who].is_aware() {
+    if sim[who].secrets.is_empty() || !sim.has_mind(who) || !sim.is_aware(who) {
         return;
     }
     let view = sim.view();
     let mut friends: Vec<_> = only.map_or_else(|| view.company(who).collect(), |it| vec![it]);
-    friends.retain(|&other| view[other].is_aware() && view.is_fond(who, other));
+    friends.retain(|&other| view.is_aware(other) && view.is_fond(who, other));
     for id in sim[who].secrets.clone() {
         let aimed_at = sim.hazards.get(&id).and_then(|hazard| hazard.aimed_at);
         for &friend in friends.iter().filter(|&&it| aimed_at.is_none_or(|target| target == it)) {
@@ -42,7 +42,7 @@ fn warn(sim: &mut Sim<'_>, who: PersonId, only: Option<PersonId>) {
 
 /// `who` has just arrived, and warns and is warned.
 pub(crate) fn exchange_warnings(sim: &mut Sim<'_>, who: PersonId) {
-    if sim.is_of_note[who.index()] {
+    if sim.presence[who].is_of_note {
         warn(sim, who, None);
     }
     let knowers = sim.view().company_of_note(who).filter(|&other| !sim[other].secrets.is_empty());
@@ -51,7 +51,7 @@ pub(crate) fn exchange_warnings(sim: &mut Sim<'_>, who: PersonId) {
 
 /// Gossip of hazards. Whoever dislikes the one that it is for keeps quiet.
 pub(crate) fn pass_on(sim: &mut Sim<'_>, teller: PersonId, hearer: PersonId) {
-    if !(sim.is_of_note[teller.index()] && sim[teller].has_mind()) {
+    if !(sim.presence[teller].is_of_note && sim.has_mind(teller)) {
         return;
     }
     for id in sim[teller].secrets.clone() {

@@ -66,7 +66,7 @@ impl View<'_> {
     /// Whether `who` knows of poison in `food` there, or in the pot. A player's choices are their own.
     fn shuns(self, who: PersonId, store: Store, food: Option<ItemId>) -> bool {
         let mut lots = store.goods(&self).tainted.iter().filter(|lot| lot.food == food);
-        !self[who].is_player
+        !self.presence[who].is_player
             && lots.any(|lot| self.live_hazard(lot.hazard).is_some_and(|it| it.is_known_to(who)))
     }
 
@@ -112,7 +112,7 @@ pub(crate) fn eat(sim: &mut Sim<'_>, who: PersonId, food: ItemId) {
 }
 
 fn swallow(sim: &mut Sim<'_>, who: PersonId, id: HazardId) -> Option<()> {
-    let hazard = sim.view().live_hazard(id).filter(|_| sim[who].is_alive())?;
+    let hazard = sim.view().live_hazard(id).filter(|_| sim.is_alive(who))?;
     let HazardKind::Poison { poison, .. } = hazard.kind else { return None };
     let means = sim.lore.means_of(poison)?;
     let act = Act::new(who, sim.lore.rules[means].severity()).by(hazard.by).by_means(means);

@@ -89,7 +89,7 @@ pub(crate) fn tread(sim: &mut Sim<'_>, who: PersonId) {
     let place = sim[who].place.filter(|&it| !sim[it].hazards.is_empty() && !sim.stage.is_near(it));
     for id in place.map(|place| sim[place].hazards.clone()).unwrap_or_default() {
         if let Some(chance) = sim.view().chance_of_catching(id, who)
-            && sim[who].is_aware()
+            && sim.is_aware(who)
             && sim.dice(who, Site::Trap).chance(chance)
         {
             spring(sim, id, who, |act| act);

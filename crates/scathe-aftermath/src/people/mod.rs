@@ -2,6 +2,7 @@
 
 mod nature;
 mod person_ref;
+mod presence;
 mod ties;
 
 use scathe_core::{ItemId, TagId};
@@ -12,6 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub use nature::{Dial, DialSettings, Feeling, Trait};
 pub(crate) use nature::{Dials, MAX_DIAL, Traits};
 pub use person_ref::PersonRef;
+pub(crate) use presence::{Presence, Presences, Standing, review_note};
 pub use ties::Regard;
 pub(crate) use ties::{Tie, add_fear, add_grudge, add_urge, fear_place, forget_ties, tie};
 
@@ -22,8 +24,7 @@ use crate::shelf::Shelf;
 use crate::state::{Sim, View};
 use crate::time::Fading;
 use crate::{
-    EventKind, FightId, HarmId, HazardId, Minute, PersonId, PlaceId, PursuitId, RoutineId,
-    choosing, places,
+    EventKind, HarmId, HazardId, Minute, PersonId, PlaceId, PursuitId, RoutineId, choosing, places,
 };
 
 /// Somebody to add.
@@ -102,27 +103,13 @@ impl NewPerson {
     }
 }
 
-/// Whether somebody can act.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Standing {
-    #[default]
-    Up,
-    Fighting(FightId),
-    Down {
-        until: Minute,
-    },
-    Dead,
-}
-
 /// Its fields lie in order of how often they are read, so that a choice fetches few cache lines.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(crate) struct Person {
     // What every choice reads.
-    pub standing: Standing,
-    pub is_asleep: bool,
-    pub is_player: bool,
-    pub is_watch: bool,
+    /// The player whom they are fighting in frames, and until when.
+    pub engaged: Option<(PersonId, Minute)>,
     pub flees_until: Minute,
     pub place: Option<PlaceId>,
     /// What their dice derive from.
@@ -149,6 +136,7 @@ pub(crate) struct Person {
     /// The live hazards of others that they know of.
     pub secrets: Vec<HazardId>,
     pub tags: SmallVec<[TagId; 2]>,
+    pub is_watch: bool,
     pub heat: Fading,
     /// Who has a tie to them.
     pub known_to: Vec<PersonId>,
@@ -158,42 +146,11 @@ pub(crate) struct Person {
     pub memories: Vec<Trace>,
     /// By [`Feeling`], less pain, which is their hurt.
     pub feelings: [Fading; 4],
-    /// The player whom they are fighting in frames, and until when.
-    pub engaged: Option<(PersonId, Minute)>,
     /// Until when a blow at them is defence.
     pub aggressor_until: Minute,
     /// Their incidents that more harm may still add to.
     pub suffering: Vec<HarmId>,
     pub infamy: Fading,
-}
-
-impl Person {
-    #[inline]
-    pub(crate) fn is_alive(&self) -> bool {
-        self.standing != Standing::Dead
-    }
-
-    #[inline]
-    pub(crate) fn is_down(&self) -> bool {
-        matches!(self.standing, Standing::Down { .. })
-    }
-
-    /// Whether they see what happens where they are.
-    #[inline]
-    pub(crate) fn is_aware(&self) -> bool {
-        !self.is_asleep && matches!(self.standing, Standing::Up | Standing::Fighting(_))
-    }
-
-    #[inline]
-    pub(crate) fn is_of_note(&self) -> bool {
-        self.is_down() || !self.ailments.is_empty() || !self.secrets.is_empty()
-    }
-
-    /// Whether they feel, remember and believe.
-    #[inline]
-    pub(crate) fn has_mind(&self) -> bool {
-        self.is_alive() && !self.is_player
-    }
 }
 
 impl View<'_> {
@@ -225,26 +182,19 @@ pub(crate) fn add(sim: &mut Sim<'_>, new: NewPerson) -> PersonId {
         dials: Dials::default().with(new.dials),
         tags: new.tags.into(),
         is_watch: new.is_watch,
-        is_player: new.is_player,
         home: new.home,
         goods: Goods::of(&new.goods),
         day: choosing::Day::new(new.routine.filter(|_| !new.is_player)),
         haunts: new.haunts.into(),
         ..Person::default()
     });
-    sim.is_of_note.push(false);
+    sim.presence.add(Presence { is_player: new.is_player, ..Presence::default() });
     if let Some(home) = new.home {
         sim[home].residents.push(id);
     }
     places::put(sim, id, new.home);
     choosing::think_again(sim, id);
     id
-}
-
-/// To be called when somebody may have become [of note](Person::is_of_note).
-#[inline]
-pub(crate) fn review_note(sim: &mut Sim<'_>, who: PersonId) {
-    sim.is_of_note[who.index()] = sim[who].is_of_note();
 }
 
 pub(crate) fn feel(sim: &mut Sim<'_>, who: PersonId, feeling: Feeling, amount: f32) {

@@ -53,17 +53,17 @@ impl<'a> PersonRef<'a> {
 
     /// Whether they are alive.
     pub fn is_alive(&self) -> bool {
-        self.row().is_alive()
+        self.view.is_alive(self.id)
     }
 
     /// Whether they lie helpless.
     pub fn is_down(&self) -> bool {
-        self.row().is_down()
+        self.view.is_down(self.id)
     }
 
     /// Whether a pursuit has put them to sleep, and nothing has woken them.
     pub fn is_asleep(&self) -> bool {
-        self.view[self.id].is_asleep
+        self.view.presence[self.id].is_asleep
     }
 
     /// Whether they want to get away.
@@ -73,7 +73,8 @@ impl<'a> PersonRef<'a> {
 
     /// The fight by numbers that they are in.
     pub fn fight(&self) -> Option<FightId> {
-        if let Standing::Fighting(fight) = self.row().standing { Some(fight) } else { None }
+        let standing = self.view.presence[self.id].standing;
+        if let Standing::Fighting(fight) = standing { Some(fight) } else { None }
     }
 
     /// One of their traits.

@@ -205,7 +205,7 @@ fn deepen(
     span: Minutes,
 ) -> bool {
     let has_effect = amount > 0.0 || sim.view().tie(who, other).is_some();
-    if who == other || !sim[who].has_mind() || !has_effect {
+    if who == other || !sim.has_mind(who) || !has_effect {
         return false;
     }
     let (now, at) = (sim.now, position(sim, who, other));
