@@ -223,9 +223,10 @@ pub(crate) fn admit(view: View<'_>, deed: &Deed, parts: Parts<'_>) -> Result<(),
         Refusal::Dead.unless(view.is_alive(target))?;
         let is_touched = deed.needs_a_target()
             || matches!(deed, Deed::Harm { .. } | Deed::Tend | Deed::Afflict { .. });
-        Refusal::Apart.unless(!is_touched || view[who].place == view[target].place)?;
+        Refusal::Apart
+            .unless(!is_touched || view.presence[who].place == view.presence[target].place)?;
     }
-    Refusal::Nowhere.unless(!is_from_afar || view[who].place.is_some())?;
+    Refusal::Nowhere.unless(!is_from_afar || view.presence[who].place.is_some())?;
     let is_possible = match *deed {
         Deed::Fight | Deed::Quarrel | Deed::Talk => return view.require_free(parts.patient()),
         Deed::Eat(food) => return view.can_eat(who, food),

@@ -48,7 +48,7 @@ pub(crate) fn execute(sim: &mut Sim<'_>, command: Command) -> Result<Outcome, Re
 
 fn relocate(sim: &mut Sim<'_>, who: PersonId, to: Option<PlaceId>) {
     if let Standing::Fighting(fight) = sim.presence[who].standing
-        && sim[who].place != to
+        && sim.presence[who].place != to
     {
         fights::end(sim, fight, Ending::WalkedOff(who));
     }

@@ -90,7 +90,7 @@ impl<'a> View<'a> {
     /// Everybody else who is where `who` is.
     #[inline]
     pub(crate) fn company(self, who: PersonId) -> impl Iterator<Item = PersonId> + use<'a> {
-        let present = self[who].place.map_or(&[][..], |place| &self.state[place].present);
+        let present = self.presence[who].place.map_or(&[][..], |place| &self.state[place].present);
         present.iter().copied().filter(move |&other| other != who)
     }
 
@@ -133,7 +133,7 @@ pub(crate) fn add(sim: &mut Sim<'_>, new: NewPlace) -> PlaceId {
 /// Moves somebody, with nothing following from it.
 pub(crate) fn put(sim: &mut Sim<'_>, who: PersonId, to: Option<PlaceId>) {
     let now = sim.now;
-    if let Some(from) = std::mem::replace(&mut sim[who].place, to) {
+    if let Some(from) = std::mem::replace(&mut sim.presence[who].place, to) {
         let from = &mut sim[from];
         from.present.retain(|&mut other| other != who);
         if from.left.len() >= LATELY {
@@ -148,7 +148,7 @@ pub(crate) fn put(sim: &mut Sim<'_>, who: PersonId, to: Option<PlaceId>) {
 
 /// Somebody starts something at `to`, where they may be already. Warnings come before traps.
 pub(crate) fn visit(sim: &mut Sim<'_>, who: PersonId, to: Option<PlaceId>) {
-    if sim[who].place != to {
+    if sim.presence[who].place != to {
         put(sim, who, to);
         hazards::exchange_warnings(sim, who);
         choosing::startle(sim, who);

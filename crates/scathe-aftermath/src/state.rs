@@ -145,7 +145,7 @@ impl Sim<'_> {
 
     /// Says what has happened where `near` is.
     pub(crate) fn emit(&mut self, near: PersonId, kind: EventKind) {
-        self.emit_at(self[near].place, kind);
+        self.emit_at(self.presence[near].place, kind);
     }
 
     pub(crate) fn emit_at(&mut self, place: Option<PlaceId>, kind: EventKind) {

@@ -157,7 +157,7 @@ fn adopt_trap(
 ) -> Option<()> {
     let (trap, _) = sim.lore.traps.iter().find(|(_, trap)| trap.item == item)?;
     let by = living(sim.view(), setter)?;
-    sim[by].place.filter(|&place| sim.stage.is_near(place))?;
+    sim.presence[by].place.filter(|&place| sim.stage.is_near(place))?;
     let witnesses = scene.witnesses(sim.view(), by);
     let id = hazards::set(sim, trap, Plot { by, aimed_at: None, seen_by: Some(&witnesses) });
     sim.stage.traps.insert(id, zone);

@@ -31,7 +31,7 @@ pub(crate) fn choose(sim: &mut Sim<'_>, who: PersonId) {
     let (stop, mut ends) = sim.lore.routines[routine].stop(sim.now, sim[who].durable);
     if sim.view().is_fleeing(who) {
         ends = ends.min(sim[who].flees_until);
-        sim[who].day.base = (sim[who].home.or(sim[who].place), ends);
+        sim[who].day.base = (sim[who].home.or(sim.presence[who].place), ends);
     } else if sim[who].day.base.1 <= sim.now {
         sim[who].day.base = (destination(sim.view(), who, stop, &mut dice), ends);
     }
@@ -64,7 +64,7 @@ fn appeal(view: View<'_>, who: PersonId, place: PlaceId) -> f32 {
 /// One of the haunts that suit `stop`. What danger takes from their weight goes to staying home.
 fn destination(view: View<'_>, who: PersonId, stop: &Stop, dice: &mut Dice) -> Option<PlaceId> {
     let (person, mut options) = (&view[who], SmallVec::<[_; 4]>::new());
-    let fallback = person.home.or(person.place);
+    let fallback = person.home.or(view.presence[who].place);
     let Some(wanted) = &stop.at else { return fallback };
     for &place in
         person.haunts.iter().filter(|&&place| wanted.accepts(&view.place_tags[place.index()]))
@@ -81,7 +81,8 @@ fn pick(view: View<'_>, who: PersonId, dice: &mut Dice) -> Option<Plan> {
     let mut options = SmallVec::<[_; 16]>::from_elem((None, 1.0), 1);
     let mut found: [Option<Targets>; 3] = Default::default();
     for (id, pursuit) in view.lore.pursuits.iter() {
-        let is_misplaced = pursuit.go == Go::Nowhere && !suits(view, pursuit, view[who].place);
+        let is_misplaced =
+            pursuit.go == Go::Nowhere && !suits(view, pursuit, view.presence[who].place);
         let needed = |item| pursuit.spends.iter().filter(|&&other| other == item).count() as u32;
         let lacks = |&item| view[who].goods.available(item, who) < needed(item);
         if is_misplaced || pursuit.spends.iter().any(lacks) {
@@ -106,7 +107,8 @@ fn pick(view: View<'_>, who: PersonId, dice: &mut Dice) -> Option<Plan> {
 fn targets(view: View<'_>, who: PersonId, aim: Aim, dice: &mut Dice) -> Targets {
     match aim {
         Aim::Companion => {
-            let present = view[who].place.map_or(&[][..], |place| &view.state[place].present);
+            let present =
+                view.presence[who].place.map_or(&[][..], |place| &view.state[place].present);
             let (before, after) = present.split_at(dice.below(present.len()));
             let from_a_lot = after.iter().chain(before).copied();
             from_a_lot.filter(|&it| it != who && view.is_aware(it)).take(1).collect()
@@ -139,7 +141,7 @@ fn weigh(scope: Scope<'_>, id: PursuitId, pursuit: &PursuitDef) -> Option<(Optio
     weight *= view.factor(who, &pursuit.tags);
     weight *= if pursuit.is_violent { view.dial(who, Dial::Violence) } else { 1.0 };
     let place = if pursuit.go == Go::Nowhere {
-        can_do(view, who, target, pursuit).then_some(view[who].place)?
+        can_do(view, who, target, pursuit).then_some(view.presence[who].place)?
     } else {
         let place = journey(view, who, target, pursuit)?;
         weight *= appeal(view, who, place);
@@ -158,7 +160,7 @@ fn journey(
         _ if view.is_fleeing(who) => return None,
         Go::Nowhere | Go::Home => (&[][..], view[who].home),
         Go::Haunt => (&view[who].haunts[..], None),
-        Go::Target => (&[][..], view[target?].place),
+        Go::Target => (&[][..], view.presence[target?].place),
         Go::TargetsHaunt => (&view[target?].haunts[..], view[target?].home),
     };
     haunts.iter().copied().chain(last).find(|&place| suits(view, pursuit, Some(place)))
@@ -172,7 +174,7 @@ fn can_do(view: View<'_>, who: PersonId, target: Option<PersonId>, pursuit: &Pur
 /// Goes, and does it if it can still be done on arrival.
 fn pursue(sim: &mut Sim<'_>, who: PersonId, Plan { pursuit: id, target, place }: Plan) {
     let pursuit = &sim.lore.pursuits[id];
-    if place != sim[who].place {
+    if place != sim.presence[who].place {
         places::visit(sim, who, place);
     }
     if pursuit.go != Go::Nowhere {

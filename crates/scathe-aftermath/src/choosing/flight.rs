@@ -35,9 +35,9 @@ pub(crate) fn startle(sim: &mut Sim<'_>, who: PersonId) {
 
 /// Somebody who would likely lose a fight flees as often as they are afraid, unless they are at home.
 fn meet(sim: &mut Sim<'_>, who: PersonId, feared: PersonId) {
-    let (view, person, presence) = (sim.view(), &sim[who], sim.presence[who]);
+    let (view, presence) = (sim.view(), sim.presence[who]);
     let can_flee = view.are_together(who, feared)
-        && person.place != person.home
+        && presence.place != view[who].home
         && presence.standing == Standing::Up
         && view.opponent(who).is_none()
         && !(presence.is_asleep || view.is_fleeing(who));

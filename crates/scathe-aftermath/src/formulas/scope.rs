@@ -54,7 +54,7 @@ impl<'a> Scope<'a> {
     /// `here` and `home` are those of `of`.
     fn place(&self, place: &Where, of: Option<PersonId>) -> Option<PlaceId> {
         match place {
-            Where::Here => self.view[of?].place,
+            Where::Here => self.view.presence[of?].place,
             Where::Home => self.view[of?].home,
             Where::Named(name) => self.view.place_names.get(name).copied(),
         }
@@ -100,7 +100,9 @@ impl Environment<Query> for Scope<'_> {
             Query::Feuding(a, b) => view.feud(id(a)?, id(b)?),
             Query::Together(a, b) => view.are_together(id(a)?, id(b)?).into(),
             Query::Danger(who, place) => view.danger(id(who)?, self.place(place, id(who))?),
-            Query::At(who, place) => (row(who)?.place == Some(self.place(place, id(who))?)).into(),
+            Query::At(who, place) => {
+                (view.presence[id(who)?].place == Some(self.place(place, id(who))?)).into()
+            }
             Query::Onlookers(who) => view.onlookers(id(who)?).count() as f32,
             Query::Feels(who, feeling) => view.feeling(id(who)?, *feeling),
             Query::Trait(who, which) => row(who)?.traits[*which],

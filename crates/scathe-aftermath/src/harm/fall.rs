@@ -148,7 +148,7 @@ fn bequeath(sim: &mut Sim<'_>, dead: PersonId) {
     let kin = home.and_then(|home| view[home].residents.iter().copied().min_by(best));
     let friends = view[dead].ties.iter().map(|tie| tie.other);
     let friend = friends.filter(|&it| view.is_alive(it) && view.is_fond(dead, it)).min_by(best);
-    match (kin.or(friend), home.or(sim[dead].place)) {
+    match (kin.or(friend), home.or(sim.presence[dead].place)) {
         (Some(heir), _) => {
             hazards::hand_over(sim, goods, Store::Of(heir));
             sim.emit(dead, EventKind::Inherited { heir, from: dead });

@@ -61,7 +61,7 @@ fn describe(view: View<'_>, id: HarmId, act: &Act) -> Harm {
         id,
         incident: id,
         at: view.now,
-        place: victim.place,
+        place: view.presence[act.victim].place,
         victim: act.victim,
         by,
         kinds,

@@ -106,7 +106,8 @@ pub(crate) struct Plot<'a> {
 
 fn lay(sim: &mut Sim<'_>, plot: Plot<'_>, kind: HazardKind, lasts: Minutes) -> HazardId {
     let Plot { by, aimed_at, seen_by } = plot;
-    let (id, place, since) = (HazardId(issue(&mut sim.issued.hazards)), sim[by].place, sim.now);
+    let (id, place, since) =
+        (HazardId(issue(&mut sim.issued.hazards)), sim.presence[by].place, sim.now);
     let about = place.map(|place| sim.view().about(place)).unwrap_or_default();
     let hazard = Hazard {
         kind,

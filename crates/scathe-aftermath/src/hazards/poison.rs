@@ -20,7 +20,7 @@ pub(crate) struct Dosing {
 
 impl Dosing {
     fn store(self, view: View<'_>, by: PersonId) -> Option<Store> {
-        self.carrier.map(Store::Of).or(view[by].place.map(Store::At))
+        self.carrier.map(Store::Of).or(view.presence[by].place.map(Store::At))
     }
 
     /// How many servings there are to poison.
@@ -84,7 +84,7 @@ impl View<'_> {
 
     /// People eat their own before that of the place.
     fn larder(self, who: PersonId, food: ItemId) -> Result<Store, Refusal> {
-        let here = self[who].place.map(Store::At);
+        let here = self.presence[who].place.map(Store::At);
         Refusal::KnowsBetter.unless(!here.is_some_and(|pot| self.shuns(who, pot, None)))?;
         let own = self.offers(Store::Of(who), who, food, 1);
         here.filter(|_| own == Err(Refusal::Lacks)).map_or(own, |it| self.offers(it, who, food, 1))
@@ -95,7 +95,8 @@ impl View<'_> {
     }
 
     pub(crate) fn can_buy(self, who: PersonId, item: ItemId, count: u16) -> Result<(), Refusal> {
-        self.offers(Store::At(self[who].place.ok_or(Refusal::Nowhere)?), who, item, count).map(drop)
+        self.offers(Store::At(self.presence[who].place.ok_or(Refusal::Nowhere)?), who, item, count)
+            .map(drop)
     }
 }
 
@@ -107,7 +108,7 @@ fn take(sim: &mut Sim<'_>, store: Store, who: PersonId, item: ItemId) -> Option<
 pub(crate) fn eat(sim: &mut Sim<'_>, who: PersonId, food: ItemId) {
     let Ok(store) = sim.view().larder(who, food) else { return };
     let own = take(sim, store, who, food);
-    let ladled = sim[who].place.and_then(|place| sim[place].goods.ladle(who));
+    let ladled = sim.presence[who].place.and_then(|place| sim[place].goods.ladle(who));
     own.into_iter().chain(ladled).for_each(|serving| _ = swallow(sim, who, serving.hazard));
 }
 
@@ -127,7 +128,7 @@ fn swallow(sim: &mut Sim<'_>, who: PersonId, id: HazardId) -> Option<()> {
 
 /// What is bought goes to the buyer's household, poison and all. With no home, they carry it.
 pub(crate) fn buy(sim: &mut Sim<'_>, who: PersonId, item: ItemId, count: u16) {
-    let Some(shop) = sim[who].place.map(Store::At) else { return };
+    let Some(shop) = sim.presence[who].place.map(Store::At) else { return };
     let pantry = sim[who].home.map_or(Store::Of(who), Store::At);
     let tainted: Vec<_> = (0..count).filter_map(|_| take(sim, shop, who, item)).collect();
     pantry.goods_mut(sim).add(item, count.into());

@@ -63,7 +63,7 @@ impl Hazard {
 impl View<'_> {
     /// A trap of somebody else's that `who` knows to be where they are.
     pub(crate) fn trap_to_disarm(self, who: PersonId) -> Option<HazardId> {
-        let mut here = self.hazards_at(self[who].place?);
+        let mut here = self.hazards_at(self.presence[who].place?);
         here.find(|(_, it)| it.trap().is_some() && it.threatens(who)).map(|(id, _)| id)
     }
 
@@ -80,13 +80,14 @@ impl View<'_> {
 
 pub(crate) fn set(sim: &mut Sim<'_>, trap: TrapId, plot: Plot<'_>) -> HazardId {
     let id = lay(sim, plot, HazardKind::Trap(trap), sim.lore.traps[trap].lasts);
-    sim[plot.by].place.into_iter().for_each(|place| sim[place].hazards.push(id));
+    sim.presence[plot.by].place.into_iter().for_each(|place| sim[place].hazards.push(id));
     id
 }
 
 /// `who` starts something, and each trap there has its chance. Near a player, traps are the world's.
 pub(crate) fn tread(sim: &mut Sim<'_>, who: PersonId) {
-    let place = sim[who].place.filter(|&it| !sim[it].hazards.is_empty() && !sim.stage.is_near(it));
+    let place =
+        sim.presence[who].place.filter(|&it| !sim[it].hazards.is_empty() && !sim.stage.is_near(it));
     for id in place.map(|place| sim[place].hazards.clone()).unwrap_or_default() {
         if let Some(chance) = sim.view().chance_of_catching(id, who)
             && sim.is_aware(who)

@@ -111,7 +111,6 @@ pub(crate) struct Person {
     /// The player whom they are fighting in frames, and until when.
     pub engaged: Option<(PersonId, Minute)>,
     pub flees_until: Minute,
-    pub place: Option<PlaceId>,
     /// What their dice derive from.
     pub durable: u64,
     /// The last minute in which they threw dice, and how often.
@@ -159,11 +158,6 @@ impl View<'_> {
             Some(felt) => felt.at(self.now),
             None => scathe_expr::math::min(self.hurt(who), 1.0),
         }
-    }
-
-    #[inline]
-    pub(crate) fn are_together(self, a: PersonId, b: PersonId) -> bool {
-        self[a].place.is_some() && self[a].place == self[b].place
     }
 }
 

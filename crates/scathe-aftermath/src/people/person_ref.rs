@@ -38,7 +38,7 @@ impl<'a> PersonRef<'a> {
 
     /// Where they are. The dead are nowhere.
     pub fn place(&self) -> Option<PlaceId> {
-        self.row().place
+        self.view.presence[self.id].place
     }
 
     /// The actor that is their body in a world.

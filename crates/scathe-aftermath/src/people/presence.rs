@@ -7,8 +7,8 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use crate::state::State;
-use crate::{FightId, Minute, PersonId};
+use crate::state::{Sim, State, View};
+use crate::{FightId, Minute, PersonId, PlaceId};
 
 /// Whether somebody can act.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,10 +24,11 @@ pub(crate) enum Standing {
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Presence {
+    pub place: Option<PlaceId>,
     pub standing: Standing,
     pub is_asleep: bool,
     pub is_player: bool,
-    /// It is set whenever they [deserve note](State::deserves_note), and may stay so a while longer.
+    /// It is set whenever they [deserve note](View::deserves_note), and may stay so a while longer.
     #[serde(skip)]
     pub is_of_note: bool,
 }
@@ -86,15 +87,23 @@ impl State {
         self.is_alive(who) && !self.presence[who].is_player
     }
 
-    /// Whether they may need care, or have a warning to give.
     #[inline]
-    pub(crate) fn deserves_note(&self, who: PersonId) -> bool {
-        self.is_down(who) || !self[who].ailments.is_empty() || !self[who].secrets.is_empty()
+    pub(crate) fn are_together(&self, a: PersonId, b: PersonId) -> bool {
+        self.presence[a].place.is_some() && self.presence[a].place == self.presence[b].place
     }
 }
 
-/// To be called when somebody may have come to [deserve note](State::deserves_note).
-#[inline]
-pub(crate) fn review_note(state: &mut State, who: PersonId) {
-    state.presence[who].is_of_note = state.deserves_note(who);
+impl View<'_> {
+    /// Whether they may come to need care, or have a warning to give.
+    pub(crate) fn deserves_note(self, who: PersonId) -> bool {
+        let courses = self[who].ailments.iter().map(|it| &self.lore.courses[it.course]);
+        self.is_down(who)
+            || courses.flat_map(|course| &course.phases).any(|phase| phase.hurts() > 0.0)
+            || !self[who].secrets.is_empty()
+    }
+}
+
+/// To be called when somebody may have come to [deserve note](View::deserves_note).
+pub(crate) fn review_note(sim: &mut Sim<'_>, who: PersonId) {
+    sim.presence[who].is_of_note = sim.view().deserves_note(who);
 }
