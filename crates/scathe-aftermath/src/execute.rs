@@ -5,7 +5,7 @@ use crate::state::Sim;
 use crate::time::{DAY, Due};
 use crate::{
     Command, Ending, Outcome, PersonId, PlaceId, Refusal, choosing, courses, deed, fights, forget,
-    harm, hazards, people, places,
+    harm, hazards, people, places, prefetch,
 };
 
 pub(crate) fn execute(sim: &mut Sim<'_>, command: Command) -> Result<Outcome, Refusal> {
@@ -60,7 +60,8 @@ fn advance(sim: &mut Sim<'_>, minutes: u32) {
     let until = sim.now.after(minutes);
     while let Some((minute, entries)) = sim.agenda.take_next(until) {
         sim.now = minute;
-        for due in entries {
+        for (at, &due) in entries.iter().enumerate() {
+            prefetch::ahead_of(sim, &entries, at);
             match due {
                 Due::Choice(who) => choosing::choose(sim, who),
                 Due::Phase(who) => courses::turn_phases(sim, who),

@@ -50,6 +50,7 @@ mod hazards;
 mod ids;
 mod people;
 mod places;
+mod prefetch;
 mod refit;
 mod save;
 mod shelf;

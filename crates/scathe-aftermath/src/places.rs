@@ -57,6 +57,11 @@ pub(crate) struct Place {
     pub usual_stock: Vec<(ItemId, u16)>,
 }
 
+impl Place {
+    /// How many of its first bytes hold what choices read.
+    pub(crate) const OFTEN_READ: usize = std::mem::offset_of!(Self, name);
+}
+
 /// A place as it is just now.
 #[derive(Clone, Copy)]
 pub struct PlaceRef<'a> {

@@ -8,7 +8,6 @@ use crate::content::Lore;
 use crate::goods::Store;
 use crate::people;
 use crate::state::{State, View};
-use crate::time::Due;
 use crate::{Aftermath, Evidence, Minute, PersonId, PlaceId, Refusal, refit};
 
 const FORMAT: SaveFormat = SaveFormat::new("AFTERMATH", 1);
@@ -114,9 +113,7 @@ fn check(view: View<'_>) -> Result<(), Refusal> {
     Refusal::BadNumber.unless(view.now <= Minute::LAST && SaveFormat::is_finite(view.state))?;
     for (at, due) in view.agenda.entries() {
         Refusal::BadNumber.unless(at > view.now)?;
-        if let Due::Choice(who) | Due::Phase(who) | Due::Rising(who) = due {
-            people.push(who);
-        }
+        people.extend(due.person());
     }
     view.require_people(&people).and(view.require_places(&places))
 }

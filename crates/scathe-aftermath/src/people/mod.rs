@@ -152,6 +152,11 @@ pub(crate) struct Person {
     pub infamy: Fading,
 }
 
+impl Person {
+    /// How many of its first bytes hold what choices read.
+    pub(crate) const OFTEN_READ: usize = std::mem::offset_of!(Self, name);
+}
+
 impl View<'_> {
     pub(crate) fn feeling(self, who: PersonId, feeling: Feeling) -> f32 {
         match self[who].feelings.get(feeling as usize) {

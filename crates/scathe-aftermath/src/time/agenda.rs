@@ -19,6 +19,16 @@ pub(crate) enum Due {
     Midnight,
 }
 
+impl Due {
+    #[inline]
+    pub(crate) fn person(self) -> Option<PersonId> {
+        match self {
+            Self::Choice(who) | Self::Phase(who) | Self::Rising(who) => Some(who),
+            Self::Turn(_) | Self::Lapse(_) | Self::Midnight => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Agenda(BTreeMap<Minute, Vec<Due>>);
 
