@@ -53,14 +53,15 @@ pub(crate) fn afflict(
 /// Starts again an ailment that has eased to `share`, from what it still hurts and `more`.
 fn reopen(sim: &mut Sim<'_>, who: PersonId, at: usize, share: f32, more: f32) {
     let ailment = &mut sim[who].ailments[at];
-    let (course, old) = (ailment.course, ailment.severity);
+    let (old, was) = (ailment.severity, usize::from(ailment.phase));
     ailment.severity = math::min(old * share + more, 1.0);
     (ailment.tended, ailment.has_told) = (0.0, false);
-    enter(sim, who, at, 0);
+    // The eased severity may fall in a later band, or in none, and more harm must not move it on.
+    let index = first_open(sim, who, at, 0).unwrap_or(was).min(was);
+    begin(sim, who, at, index);
 
     // If its worst phase was passed over, the easing must not count twice.
-    let Some(ailment) = sim.view().ailment(who, course) else { return };
-    let band = share_of_its_worst(sim.view(), ailment);
+    let band = share_of_its_worst(sim.view(), &sim[who].ailments[at]);
     if band < 1.0 {
         let kept = if share < band { share / band } else { 1.0 };
         sim[who].ailments[at].severity = math::min(old * kept + more, 1.0);
@@ -128,11 +129,21 @@ fn holds(sim: &mut Sim<'_>, who: PersonId, at: usize, condition: &Option<Formula
 
 /// Begins the first phase from `from` on whose condition holds, or else ends the course.
 fn enter(sim: &mut Sim<'_>, who: PersonId, at: usize, from: usize) {
+    match first_open(sim, who, at, from) {
+        Some(index) => begin(sim, who, at, index),
+        None => end(sim, who, at),
+    }
+}
+
+fn first_open(sim: &mut Sim<'_>, who: PersonId, at: usize, from: usize) -> Option<usize> {
     let course = sim[who].ailments[at].course;
     let mut phases = sim.lore.courses[course].phases.iter().enumerate().skip(from);
-    let Some((index, phase)) = phases.find(|(_, phase)| holds(sim, who, at, &phase.when)) else {
-        return end(sim, who, at);
-    };
+    phases.find(|(_, phase)| holds(sim, who, at, &phase.when)).map(|(index, _)| index)
+}
+
+fn begin(sim: &mut Sim<'_>, who: PersonId, at: usize, index: usize) {
+    let course = sim[who].ailments[at].course;
+    let phase = &sim.lore.courses[course].phases[index];
     let drawn = phase.lasts.draw(&mut sim.dice(who, Site::Phase));
     let ailment = &mut sim[who].ailments[at];
     (ailment.phase, ailment.drawn, ailment.is_phase_tended) = (index as u16, drawn, false);

@@ -291,3 +291,19 @@ fn a_second_helping_never_eases_a_course_that_began_in_a_mild_band() {
     town.afflict(ada, "t:ill", 0.1);
     assert_near(town.of(ada).hurt(), 0.25);
 }
+
+#[test]
+fn a_second_helping_neither_ends_a_course_nor_moves_it_to_a_milder_band() {
+    for rest in ["", r#"(name: "mild", lasts: 900, hurts: 0.2)"#] {
+        let (mut town, ada, _) = with_course(&format!(
+            r#"again: Worsen, phases: [
+                (name: "grave", lasts: 60, when: "v.severity > 0.6"),
+                (name: "middling", lasts: 900, hurts: 0.5, when: "v.severity > 0.3"),
+                {rest}
+            ]"#
+        ));
+        town.afflict(ada, "t:ill", 0.4);
+        town.afflict(ada, "t:ill", 0.05);
+        assert_near(town.of(ada).hurt(), 0.225);
+    }
+}
