@@ -204,6 +204,19 @@ impl Work {
         Some(actor)
     }
 
+    /// Whether `actor` was waiting for a review, which it no longer is.
+    pub(crate) fn take_review(&mut self, actor: ActorId) -> bool {
+        if self.is_touched.get(actor.index()) != Some(&Some(actor)) {
+            return false;
+        }
+        self.is_touched[actor.index()] = None;
+        // It has only just joined, so it is near the back.
+        if let Some(at) = self.touched.iter().rposition(|&it| it == actor) {
+            self.touched.remove(at);
+        }
+        true
+    }
+
     #[inline]
     pub(crate) fn reviews(&self) -> usize {
         self.touched.len()

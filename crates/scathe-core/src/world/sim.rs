@@ -1,5 +1,7 @@
 //! The two handles on a world, and the loop that settles whatever a command or a timer sets off.
 
+use std::collections::BTreeSet;
+
 use super::{Attempt, Cause, Denial, EventKind, Refusal, State, execute, life, step, summons};
 use crate::actions::{self, Intent, Lineage, Queued, Signal, SignalKind, Work};
 use crate::actors::Interest;
@@ -163,14 +165,30 @@ impl<'a> Sim<'a> {
     #[inline]
     fn finish_change(&mut self) {
         // Once something is known to flip for ever, the rest of this command need not wait for it.
-        for _ in 0..if self.is_restless { 4 } else { REVIEW_ROUNDS } {
+        let rounds = if self.is_restless { 4 } else { REVIEW_ROUNDS };
+        for _ in 0..rounds {
             match (self.work.reviews(), self.work.resized.len()) {
                 (0, 0) => return,
                 (0, _) => self.settle_resized(),
                 (touched, _) => (0..touched).for_each(|_| self.review_next()),
             }
         }
-        self.settle_resized();
+        self.give_up_change(rounds);
+    }
+
+    /// Leaves those who flip for ever as they stand, and brings those who follow them up to date.
+    #[cold]
+    fn give_up_change(&mut self, rounds: u32) {
+        let mut flipping = BTreeSet::new();
+        for _ in 0..rounds {
+            for _ in 0..self.work.reviews() {
+                let Some(actor) = self.work.next_review() else { break };
+                if !flipping.contains(&actor) && (0..rounds).all(|_| self.touches_itself(actor)) {
+                    flipping.insert(actor);
+                }
+            }
+            self.settle_resized();
+        }
         while self.work.next_review().is_some() {}
         self.is_restless = true;
         self.report_cut();
@@ -183,7 +201,18 @@ impl<'a> Sim<'a> {
     }
 
     fn review_next(&mut self) {
-        let Some(actor) = self.work.next_review() else { return };
+        if let Some(actor) = self.work.next_review() {
+            self.review(actor);
+        }
+    }
+
+    /// Reviews `actor`, and says whether that calls for another review of it.
+    fn touches_itself(&mut self, actor: ActorId) -> bool {
+        self.review(actor);
+        self.work.take_review(actor)
+    }
+
+    fn review(&mut self, actor: ActorId) {
         if self.view().interest(actor).has(Interest::WATCHES) {
             abilities::review(self, actor);
             effects::review(self, actor);
