@@ -70,7 +70,7 @@ pub(super) fn without_signed_points(text: &str) -> Cow<'_, str> {
 }
 
 /// The bytes outside strings, characters and comments.
-fn code(bytes: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+pub(super) fn code(bytes: &[u8]) -> impl Iterator<Item = (usize, u8)> {
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Span;
+use super::outline::code;
 use crate::{Code, Diagnostic};
 
 const CURLY_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '«', '»'];
@@ -26,15 +27,13 @@ pub(super) fn explain(span: &Span, complaint: &str, unclosed: Option<usize>) -> 
 /// The diagnostic for a comma or another record at `span`, which follows a file's whole value.
 pub(super) fn past_the_end(span: &Span) -> Option<Diagnostic> {
     let after = &span.source().text()[span.bytes().start..];
-    let rest = after.strip_prefix(',').unwrap_or(after).trim_start();
-    let help = if rest.is_empty() {
-        "remove this comma"
-    } else if rest.starts_with("//")
-        || rest.starts_with(|c: char| c.is_uppercase() || "([".contains(c))
-    {
-        "put several records in one list, as in `[(..), (..)]`"
-    } else {
-        return None;
+    let rest = after.strip_prefix(',').unwrap_or(after);
+    let help = match code(rest.as_bytes()).find(|(_, byte)| !byte.is_ascii_whitespace()) {
+        None if after.starts_with(',') => "remove this comma",
+        Some((_, b'A'..=b'Z' | b'(' | b'[')) => {
+            "put several records in one list, as in `[(..), (..)]`"
+        }
+        _ => return None,
     };
     let message = "a file holds one value, and this comes after its end";
     Some(Diagnostic::error(Code::Syntax, span, message).help(help))

@@ -95,7 +95,10 @@ fn records_with_no_list_around_them() {
     let list = "put several records in one list, as in `[(..), (..)]`";
     assert_eq!(column_and_fix(&format!("{a}\nSpell{b}")), (1, list.into()));
     assert_eq!(column_and_fix(&format!("{a},\n{b}")), (25, list.into()));
-    assert_eq!(column_and_fix(&format!("{a},\n")), (25, "remove this comma".into()));
+    assert_eq!(column_and_fix(&format!("{a}, /* next */ {b}")), (25, list.into()));
+    for end in ["\n", " // a note\n", " /* a note */"] {
+        assert_eq!(column_and_fix(&format!("{a},{end}")), (25, "remove this comma".into()));
+    }
     let comma = "is a comma or a colon missing before this?";
     assert_eq!(column_and_fix(&format!("[{a}\n{b}]")), (1, comma.into()));
 }
