@@ -13,9 +13,9 @@ use crate::formulas::{Cast, Frame, Moment};
 use crate::grants::{self, GrantId, Held, Origin};
 use crate::space::Placement;
 use crate::{
-    AbilityEnd, ActorId, Affinity, Application, ArchetypeId, Command, EffectDef, PlayerId, Pose,
-    RequestKind, StatId, Tick, Vec3, abilities, damage, factions, items, loot, procs, scores,
-    stats, zones,
+    AbilityEnd, ActorId, Affinity, Application, ArchetypeId, Command, EffectDef, EffectId,
+    PlayerId, Pose, RequestKind, StatId, Tick, Vec3, abilities, damage, factions, items, loot,
+    procs, scores, stats, zones,
 };
 
 pub(super) fn spawn(
@@ -111,16 +111,24 @@ fn ask_for_body(sim: &mut Sim<'_>, actor: ActorId, point: Vec3, faces_as: Option
     sim.work.request(Affinity::Local, RequestKind::Place { actor, pose: Pose::new(point, facing) });
 }
 
-/// Gives an actor those of its archetype's effects that are `wanted` and that it lacks.
-fn apply_innate(sim: &mut Sim<'_>, actor: ActorId, wanted: impl Fn(&EffectDef) -> bool) {
-    for effect in sim.archetype(actor).into_iter().flat_map(|def| &def.effects).map(|it| it.0) {
-        if wanted(&sim.rules[effect])
-            && sim.view().stacks(actor, effect) == 0
-            && let Err(refusal) =
-                effects::apply(sim, &Application::new(actor, effect).by(actor), Manner::Plain)
-        {
-            sim.note(actor, Attempt::Effect(effect), Some(refusal.into()));
-        }
+/// Those effects of an actor's archetype that are `wanted`.
+fn innate<'a, W: Fn(&EffectDef) -> bool>(
+    sim: &Sim<'a>,
+    actor: ActorId,
+    wanted: W,
+) -> impl Iterator<Item = EffectId> + use<'a, W> {
+    let rules = sim.rules;
+    let all = sim.archetype(actor).into_iter().flat_map(|def| &def.effects).map(|it| it.0);
+    all.filter(move |&effect| wanted(&rules[effect]))
+}
+
+/// Has an actor apply an effect to itself, if it lacks that.
+fn apply_innate(sim: &mut Sim<'_>, actor: ActorId, effect: EffectId) {
+    if sim.view().stacks(actor, effect) == 0
+        && let Err(refusal) =
+            effects::apply(sim, &Application::new(actor, effect).by(actor), Manner::Plain)
+    {
+        sim.note(actor, Attempt::Effect(effect), Some(refusal.into()));
     }
 }
 
@@ -131,11 +139,11 @@ fn start_life(
     resources: &[(StatId, f32)],
     wanted: impl Fn(&EffectDef) -> bool,
 ) {
-    if sim.archetype(actor).is_some_and(|def| !def.effects.is_empty()) {
-        // Or those effects would read every resource as empty.
+    for effect in innate(sim, actor, wanted) {
+        // Each reads resources that are filled to the maxima which those before it have left.
         stats::review(sim, actor);
         stats::fill(sim, actor, resources);
-        apply_innate(sim, actor, wanted);
+        apply_innate(sim, actor, effect);
     }
     stats::review(sim, actor);
     fill_resources(sim, actor, resources);
@@ -301,7 +309,7 @@ pub(super) fn raise(sim: &mut Sim<'_>, actor: ActorId, share: Option<f32>) {
     let most = |sim: &Sim<'_>| health.map(|stat| sim.view().maximum(actor, stat));
     let before = most(sim);
     sim.state.departures.retain(actor, |it| !it.is_corpse);
-    apply_innate(sim, actor, |def| !def.is_instant());
+    innate(sim, actor, |def| !def.is_instant()).for_each(|it| apply_innate(sim, actor, it));
     if let (Some(stat), Some(share), Some(most)) = (health, share, most(sim))
         && Some(most) > before
     {
