@@ -301,7 +301,6 @@ impl ActionKind {
             Self::Explode { explosion, at_point, spares_target } => {
                 let mut explosion = Explosion::new(*explosion, place(*at_point)?).by(by);
                 (explosion.credit, explosion.level) = (scope.credit(), scope.level());
-                explosion.left_by = scope.frame.cast.on_behalf_of();
                 explosion.sparing(target.filter(|_| *spares_target)).into()
             }
             Self::Cue { cue, values, range } => {

@@ -14,7 +14,7 @@ pub(crate) fn kill(sim: &mut Sim<'_>, victim: ActorId, by: Option<ActorId>) -> R
     Refusal::Dead.unless(sim.view().is_alive(victim))?;
     die(sim, victim, Moment::of(Cast::done_to(victim, by)));
     if let Some(health) = sim.view().health_of(victim) {
-        stats::set_resource(sim, victim, health, f32::MIN, Shift { by, setback: None });
+        stats::set_resource(sim, victim, health, f32::MIN, Shift::by(by, None));
     }
     Ok(())
 }

@@ -248,7 +248,7 @@ fn absorbed(view: View<'_>, victim: ActorId, change: Change) -> Option<Absorbed>
 
 #[inline]
 fn commit(sim: &mut Sim<'_>, hit: &Hit, strike: &mut Strike<'_>, wound: Wound) {
-    let (rules, victim, attacker) = (sim.rules, strike.victim, strike.cast.source);
+    let (rules, victim) = (sim.rules, strike.victim);
     let was_alive = sim.view().is_alive(victim);
     let report = report(sim.view(), hit, strike, wound);
     let (taken, announced, verdict) = (report.taken(), report.announced, report.verdict);
@@ -265,7 +265,7 @@ fn commit(sim: &mut Sim<'_>, hit: &Hit, strike: &mut Strike<'_>, wound: Wound) {
     while let Some(firing) = sim.work.firings.pop() {
         sim.work.first(Intent::Fire(firing));
     }
-    let why = Shift { by: attacker, setback: (wound.lost > 0.0).then_some(Setback::Damage) };
+    let why = Shift::of(&strike.cast, (wound.lost > 0.0).then_some(Setback::Damage));
     ledger::note_damage(sim, strike, taken);
     crate::abilities::note_damage(sim, victim, wound.lost);
     for dealer in hit.dealers().into_iter().flatten() {
@@ -330,8 +330,7 @@ impl Strike<'_> {
     }
 
     fn make(&self, sim: &mut Sim<'_>, change: Change) {
-        let (victim, why) =
-            (self.victim, Shift { by: self.cast.source, setback: Some(Setback::Damage) });
+        let (victim, why) = (self.victim, Shift::of(&self.cast, Some(Setback::Damage)));
         let rules = sim.rules;
         let shift = |sim: &mut Sim<'_>, stat, change: f32| {
             stats::set_resource(

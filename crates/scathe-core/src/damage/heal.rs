@@ -131,7 +131,7 @@ pub(crate) fn heal(sim: &mut Sim<'_>, heal: &Heal) -> Result<Healed, Refusal> {
     if cancelled {
         return Ok(healed);
     }
-    stats::set_resource(sim, target, resource, after, Shift { by, setback: None });
+    stats::set_resource(sim, target, resource, after, Shift::of(&strike.cast, None));
     if !sim.view().is_alive(target)
         && amount > 0.0
         && sim.view().health_of(target) == Some(resource)

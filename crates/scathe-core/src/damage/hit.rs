@@ -88,11 +88,12 @@ impl DamageSpec {
         size: impl Fn(&Number) -> f32,
     ) -> Hit {
         let (cast, size) = (&scope.frame.cast, |amount| math::finite(size(amount)));
+        let by = scope.agent();
         let mut hit = Hit {
-            by: scope.agent(),
+            by,
             // A reaction to a projectile is not carried by it.
             direct: cast.direct.filter(|_| cast.agent == cast.source),
-            credit: cast.credit,
+            credit: if by.is_some() { cast.credit } else { cast.on_behalf_of() },
             means: cast.means,
             level: cast.level,
             delivery: self.delivery.unwrap_or_default(),

@@ -150,23 +150,12 @@ pub struct Explosion {
     pub(crate) credit: Option<Credit>,
     pub(crate) level: f32,
     spares: Option<ActorId>,
-    /// Whose side it is on if it has no credit and its doer is gone.
-    #[serde(skip)]
-    pub(crate) left_by: Option<Credit>,
 }
 
 impl Explosion {
     /// An explosion that nobody set off.
     pub fn new(explosion: ExplosionId, point: impl Into<Vec3>) -> Self {
-        Self {
-            explosion,
-            point: point.into(),
-            by: None,
-            credit: None,
-            level: 1.0,
-            spares: None,
-            left_by: None,
-        }
+        Self { explosion, point: point.into(), by: None, credit: None, level: 1.0, spares: None }
     }
 
     /// Says who set it off.
@@ -209,7 +198,7 @@ pub(crate) fn explode(sim: &mut Sim<'_>, explosion: &Explosion) -> Result<u32, R
     found.retain(|it| {
         it.distance < radius
             && Some(it.actor) != spares
-            && view.passes_for(by, credit.or(explosion.left_by), it.actor, def.filter)
+            && view.passes_for(by, credit, it.actor, def.filter)
     });
     def.cue.inspect(|&cue| work.react(Cue::new(cue).by(by).at(point).into()));
     let mut hits = 0;

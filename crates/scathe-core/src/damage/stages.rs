@@ -143,7 +143,7 @@ impl Landing<'_, '_> {
                     work.then(Intent::BreakWindUp(actor));
                 }
                 if is_heavy && view.is_alive(actor) && !self.wound.kills {
-                    work.react(Application::new(actor, *effect).by(by).into());
+                    work.react(Application::set_off(actor, *effect, &strike.cast).into());
                 }
             }
             StageKind::HitStop { victim, attacker } => {

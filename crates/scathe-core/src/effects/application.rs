@@ -3,7 +3,7 @@
 use scathe_data::Schema;
 use serde::{Deserialize, Serialize};
 
-use crate::formulas::Scope;
+use crate::formulas::{Cast, Scope};
 use crate::grants::GrantId;
 use crate::{ActorId, Credit, EffectId, Values};
 
@@ -43,10 +43,15 @@ impl Application {
     /// From the doer of `scope`, at its level.
     pub(crate) fn from_scope(target: ActorId, effect: EffectId, scope: &Scope<'_>) -> Self {
         Self {
-            credit: scope.credit().or(scope.frame.cast.on_behalf_of()),
+            credit: scope.credit(),
             inherited: scope.rules()[effect].borrowed.take(scope),
             ..Self::new(target, effect).by(scope.agent()).at_level(scope.level())
         }
+    }
+
+    /// What a hit or a change in a resource sets off, from whoever is behind that.
+    pub(crate) fn set_off(target: ActorId, effect: EffectId, cast: &Cast) -> Self {
+        Self { credit: cast.credit, ..Self::new(target, effect).by(cast.source) }
     }
 
     /// Says who applies it.

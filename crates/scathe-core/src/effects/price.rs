@@ -199,7 +199,7 @@ impl View<'_> {
 
 pub(crate) fn pay(sim: &mut Sim<'_>, actor: ActorId, bill: &Bill) {
     for &(stat, change) in bill {
-        let why = Shift { by: Some(actor), setback: Some(Setback::Spending) };
+        let why = Shift::by(Some(actor), Some(Setback::Spending));
         stats::move_openly(sim, actor, stat, sim.view().stat(actor, stat) + change, why);
     }
 }

@@ -376,8 +376,10 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// Who answers for what is done here, even if they are gone.
     pub(crate) fn credit(&self) -> Option<Credit> {
-        self.frame.cast.credit.or_else(|| Some(self.view.credit(self.agent()?)))
+        let cast = &self.frame.cast;
+        cast.credit.or_else(|| self.agent().map(|it| self.view.credit(it)).or(cast.on_behalf_of()))
     }
 
     pub(crate) fn value_at(&self, key: ValueKey) -> Option<f32> {

@@ -8,7 +8,7 @@ use super::{Setback, StatId, refold_dependants};
 use crate::actions::{Intent, Signal, SignalKind, Topic};
 use crate::formulas::{Cast, Frame, Moment};
 use crate::world::{Sim, View};
-use crate::{ActorId, Application, Command, EventKind, Tick};
+use crate::{ActorId, Application, Command, Credit, EventKind, Tick};
 
 /// A resource that is on its way to the end that it drifts to.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -32,7 +32,22 @@ pub(crate) struct Resized {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Shift {
     pub by: Option<ActorId>,
+    /// Who answers for it, where that must outlast `by`.
+    pub credit: Option<Credit>,
     pub setback: Option<Setback>,
+}
+
+impl Shift {
+    #[inline]
+    pub(crate) fn by(by: Option<ActorId>, setback: Option<Setback>) -> Self {
+        Self { by, credit: None, setback }
+    }
+
+    /// By the source of a hit or a heal.
+    #[inline]
+    pub(crate) fn of(cast: &Cast, setback: Option<Setback>) -> Self {
+        Self { by: cast.source, credit: cast.credit, setback }
+    }
 }
 
 impl View<'_> {
@@ -107,7 +122,8 @@ fn move_within(
     }
     refold_dependants(sim, actor, stat);
     sim.touch(actor);
-    let cast = || Cast { amount: (after - before).abs(), ..Cast::done_to(actor, why.by) };
+    let amount = (after - before).abs();
+    let cast = || Cast { amount, credit: why.credit, ..Cast::done_to(actor, why.by) };
     let signal = |kind| {
         Signal::new(kind, actor, cast()).about(Topic::Resource { stat, before, after, old_max })
     };
@@ -152,7 +168,7 @@ fn filled(sim: &mut Sim<'_>, stat: StatId, resource: &ResourceDef, cast: Cast) {
     let Some(actor) = cast.this else { return };
     if let Some(effect) = resource.meter {
         set_resource(sim, actor, stat, f32::MIN, Shift::default());
-        sim.work.react(Application::new(actor, effect).by(cast.source).into());
+        sim.work.react(Application::set_off(actor, effect, &cast).into());
     }
     if let Some(actions) = resource.on_full {
         sim.work.act(actions, Moment::of(cast));

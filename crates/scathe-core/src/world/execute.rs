@@ -113,7 +113,7 @@ fn execute_plain(sim: &mut Sim<'_>, command: &Command) -> Result<(), Refusal> {
         Command::StopPayload { payload, at } => abilities::stop_payload(sim, payload, at)?,
         Command::Revoke { actor, grant } => revoke(sim, actor, grant)?,
         Command::SetResource { actor, stat, value, by } => {
-            move_resource(sim, actor, stat, value, |_| value, Shift { by, setback: None })?
+            move_resource(sim, actor, stat, value, |_| value, Shift::by(by, None))?
         }
         Command::ChangeResource { actor, stat, change, by } => {
             move_resource(
@@ -122,7 +122,7 @@ fn execute_plain(sim: &mut Sim<'_>, command: &Command) -> Result<(), Refusal> {
                 stat,
                 change,
                 |has| has + change,
-                Shift { by, setback: Some(Setback::Spending) },
+                Shift::by(by, Some(Setback::Spending)),
             )?;
         }
         Command::Shorten { actor, which, ticks } => {
