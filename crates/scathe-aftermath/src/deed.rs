@@ -291,7 +291,7 @@ pub(crate) fn perform(sim: &mut Sim<'_>, deed: &Deed, parts: Parts<'_>) -> Outco
             let before = sim.view().hurt(patient);
             courses::afflict(sim, patient, course, severity, None);
             if sim.view().hurt(patient) > before {
-                harm::buckle(sim, patient, None);
+                harm::buckle(sim, patient, None, |_| {});
             }
         }
     }

@@ -22,6 +22,8 @@ pub(crate) struct Ailment {
     pub course: CourseId,
     pub phase: u16,
     pub severity: f32,
+    /// The greatest `hurts` of the phases that it has been in.
+    pub worst: f32,
     /// The minutes that were drawn for the phase, before severity and healing.
     pub drawn: u32,
     pub ends: Minute,

@@ -44,10 +44,22 @@ pub(crate) fn afflict(
             let ailment = &mut sim[who].ailments[at];
             ailment.severity = math::min(ailment.severity + severity, 1.0);
             ailment.is_phase_tended = false;
+            if let Some(index) = graver_band(sim, who, at) {
+                return begin(sim, who, at, index);
+            }
             let new = length(sim.view(), who, &sim[who].ailments[at]);
             set_end(sim, who, at, ends.after(new.saturating_sub(old)));
         }
     }
+}
+
+/// The first phase that was passed over, would hurt more than any so far, and holds by now.
+fn graver_band(sim: &mut Sim<'_>, who: PersonId, at: usize) -> Option<usize> {
+    let Ailment { course, phase, worst, .. } = sim[who].ailments[at];
+    let earlier = &sim.lore.courses[course].phases[..usize::from(phase)];
+    earlier
+        .iter()
+        .position(|it| it.hurts() > worst && it.when.is_some() && holds(sim, who, at, &it.when))
 }
 
 /// Starts again an ailment that has eased to `share`, from what it still hurts and `more`.
@@ -70,12 +82,10 @@ fn reopen(sim: &mut Sim<'_>, who: PersonId, at: usize, share: f32, more: f32) {
     }
 }
 
-/// How much the present phase hurts, as a share of the most that any up to it does.
+/// How much the present phase hurts, as a share of the worst so far. What is quiet has not eased.
 fn share_of_its_worst(view: View<'_>, ailment: &Ailment) -> f32 {
-    let earlier = &view.lore.courses[ailment.course].phases[..usize::from(ailment.phase)];
-    let worst = earlier.iter().map(|phase| phase.hurts()).fold(0.0, math::max);
-    let hurts = view.phase(ailment).hurts();
-    if hurts < worst { hurts / worst } else { 1.0 }
+    let phase = view.phase(ailment);
+    if phase.quiet || phase.hurts() >= ailment.worst { 1.0 } else { phase.hurts() / ailment.worst }
 }
 
 impl Ailment {
@@ -84,6 +94,7 @@ impl Ailment {
             course,
             phase: 0,
             severity,
+            worst: 0.0,
             drawn: 0,
             ends: Minute::NEVER,
             tended: 0.0,
@@ -148,6 +159,7 @@ fn begin(sim: &mut Sim<'_>, who: PersonId, at: usize, index: usize) {
     let ailment = &mut sim[who].ailments[at];
     (ailment.phase, ailment.drawn, ailment.is_phase_tended) = (index as u16, drawn, false);
     ailment.has_told |= phase.tells;
+    ailment.worst = math::max(ailment.worst, phase.hurts());
     let ends = sim.now.after(length(sim.view(), who, &sim[who].ailments[at]));
     set_end(sim, who, at, ends);
     sim.emit(who, EventKind::PhaseBegan { who, course, phase: index as u16 });
@@ -186,11 +198,13 @@ pub(crate) fn turn_phases(sim: &mut Sim<'_>, who: PersonId) {
         });
         enter(sim, who, at, branch.unwrap_or(usize::from(ailment.phase) + 1));
 
-        if sim.view().ailment(who, ailment.course).is_some_and(|ailment| ailment.has_told) {
-            ailment.incidents.iter().for_each(|&incident| harm::come_to_light(sim, incident));
-        }
+        let has_told = sim.view().ailment(who, ailment.course).is_some_and(|it| it.has_told);
+        let told = ailment.incidents.iter().filter(|_| has_told);
+        let show = |sim: &mut Sim<'_>| told.for_each(|&it| harm::come_to_light(sim, it));
         if sim.view().hurt(who) > before {
-            harm::buckle(sim, who, sim.view().origin(&ailment));
+            harm::buckle(sim, who, sim.view().origin(&ailment), show);
+        } else {
+            show(sim);
         }
     }
 }

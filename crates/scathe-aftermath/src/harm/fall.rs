@@ -12,12 +12,24 @@ use crate::{
 };
 
 /// Somebody's hurt has grown: they may go down, and they may die of `incident`.
-pub(crate) fn buckle(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
+///
+/// `show` makes its cause known. That is after a death, since the dead blame and report nobody.
+pub(crate) fn buckle(
+    sim: &mut Sim<'_>,
+    who: PersonId,
+    incident: Option<HarmId>,
+    show: impl FnOnce(&mut Sim<'_>),
+) {
     let (body, hurt) = (&sim.lore.tuning.body, sim.view().hurt(who));
-    if hurt >= body.kill_at {
-        collapse(sim, who, incident);
-    } else if hurt >= body.down_at {
-        go_down(sim, who);
+    if hurt >= body.kill_at && incident.is_some() && is_fated(sim, who, body.death_chance) {
+        expire(sim, who, incident);
+        show(sim);
+        lay_to_rest(sim, who, incident);
+    } else {
+        show(sim);
+        if hurt >= body.down_at || hurt >= body.kill_at {
+            go_down(sim, who);
+        }
     }
 }
 
@@ -28,12 +40,6 @@ pub(crate) fn collapse(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId
     } else {
         go_down(sim, who);
     }
-}
-
-/// Whether the hurt that a harm has just brought `who` to is the death of them.
-pub(super) fn is_mortal(sim: &mut Sim<'_>, who: PersonId) -> bool {
-    let body = &sim.lore.tuning.body;
-    sim.view().hurt(who) >= body.kill_at && is_fated(sim, who, body.death_chance)
 }
 
 /// A fatal phase has run out. Says whether it killed.
@@ -98,13 +104,13 @@ pub(crate) fn die(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
 }
 
 /// The moment of a death.
-pub(super) fn expire(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
+fn expire(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
     sim.emit(who, EventKind::Died { who, incident });
     stop(sim, who, Standing::Dead);
 }
 
 /// All that follows it.
-pub(super) fn lay_to_rest(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
+fn lay_to_rest(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
     incident.into_iter().for_each(|incident| harm::come_to_light(sim, incident));
     if let Some(id) = incident
         && let Some(incident) = sim.incidents.get_mut(&id)

@@ -2,7 +2,6 @@
 
 use scathe_expr::math;
 
-use super::fall::{expire, is_mortal, lay_to_rest};
 use super::{Act, Cause, Harm, HarmReport, Incident, Intent, Via, buckle, first_fit};
 use crate::ids::issue;
 use crate::state::{Sim, View};
@@ -24,21 +23,18 @@ pub(crate) fn land(sim: &mut Sim<'_>, act: Act) -> HarmReport {
 
     let ailment = harm.course.and_then(|course| sim.view().ailment(victim, course));
     let has_shown = harm.via == Via::Blow || ailment.is_none_or(|ailment| ailment.has_told);
-    let is_felt = has_shown || sim.view().hurt(victim) > before;
-    // A death comes before what is seen, since the dead blame and report nobody.
-    let is_fatal = is_felt && is_mortal(sim, victim);
-    if is_fatal {
-        expire(sim, victim, Some(harm.incident));
-    }
-    if has_shown {
-        let witnesses = act.seen_by.unwrap_or_else(|| sim.view().onlookers(victim).collect());
-        show(sim, harm.incident, &witnesses);
-    }
-    if is_fatal {
-        lay_to_rest(sim, victim, Some(harm.incident));
-    } else if is_felt {
-        // It has had its chance to kill.
-        buckle(sim, victim, None);
+    // A wound that can get no worse still feels a blow.
+    let is_sore = has_shown && sim.view().hurt_of(ailment.into_iter()) > 0.0;
+    let reveal = |sim: &mut Sim<'_>| {
+        if has_shown {
+            let witnesses = act.seen_by.unwrap_or_else(|| sim.view().onlookers(victim).collect());
+            show(sim, harm.incident, &witnesses);
+        }
+    };
+    if is_sore || sim.view().hurt(victim) > before {
+        buckle(sim, victim, Some(harm.incident), reveal);
+    } else {
+        reveal(sim);
     }
     if let Some(doer) = harm.by.filter(|_| harm.via == Via::Blow) {
         fights::answer_a_player(sim, doer, victim);

@@ -307,3 +307,75 @@ fn a_second_helping_neither_ends_a_course_nor_moves_it_to_a_milder_band() {
         assert_near(town.of(ada).hurt(), 0.225);
     }
 }
+
+#[test]
+fn a_second_helping_adds_to_a_course_that_has_gone_quiet() {
+    let (mut town, ada, _) = with_course(
+        r#"again: Worsen, severity: (stretch: 1), phases: [("cramps", 10),
+            (name: "lull", lasts: 60, quiet: true), (name: "failure", lasts: 9, when: "v.severity > 0.5")]"#,
+    );
+    town.afflict(ada, "t:ill", 0.6);
+    town.wait(20);
+    town.afflict(ada, "t:ill", 0.05);
+    assert_eq!(town.phase(ada), Some(("lull", 50)));
+    town.wait(50);
+    assert_near(town.of(ada).hurt(), 0.65);
+}
+
+const BANDS: &str = r#"again: Worsen, severity: (stretch: 1), phases: [
+    (name: "grave", lasts: 60, when: "v.severity > 0.6"), (name: "mild", lasts: 900, hurts: 0.25)]"#;
+
+#[test]
+fn helpings_that_add_up_to_a_graver_band_move_a_course_into_it() {
+    for (more, phase, hurt) in [(0.05, "mild", 0.1375), (0.2, "grave", 0.7), (0.5, "grave", 1.0)] {
+        let (mut town, ada, _) = with_course(BANDS);
+        town.afflict(ada, "t:ill", 0.5);
+        town.afflict(ada, "t:ill", more);
+        assert_eq!(town.phase(ada).unwrap().0, phase);
+        assert_near(town.of(ada).hurt(), hurt);
+    }
+}
+
+#[test]
+fn a_larger_second_helping_never_hurts_less_than_a_smaller_one() {
+    for (first, minutes) in [(0.3, 0), (0.5, 100), (0.7, 0), (0.7, 100), (1.0, 100)] {
+        let hurts = (0..=20_u8).map(|twentieths| {
+            let (mut town, ada, _) = with_course(BANDS);
+            town.afflict(ada, "t:ill", first);
+            town.wait(minutes);
+            if twentieths > 0 {
+                town.afflict(ada, "t:ill", f32::from(twentieths) / 20.0);
+            }
+            town.of(ada).hurt()
+        });
+        let hurts: Vec<_> = hurts.collect();
+        assert!(hurts.is_sorted() && hurts[0] < hurts[20], "{first}, {minutes}: {hurts:?}");
+    }
+}
+
+#[test]
+fn a_painless_dose_puts_nobody_down_again() {
+    let (mut town, [ada, bert]) =
+        dosed(r#"phases: Replace([(name: "dizzy", lasts: 9, hurts: 0)])"#, 0.1);
+    town.run(Act::new(bert, 1.0));
+    town.run(Doing::new(ada, Deed::Tend).to(bert));
+    town.dial(Dial::Lethality, 2.0);
+    assert!(dose(&mut town, [ada, bert], 0.1).has_shown);
+    assert!(town.of(bert).is_alive() && !town.of(bert).is_down());
+    town.run(Act::new(bert, 0.1));
+    assert!(!town.of(bert).is_alive(), "a blow is felt though the bruise can get no worse");
+}
+
+#[test]
+fn somebody_who_dies_as_a_poison_shows_suspects_nobody() {
+    let suspicions = |lethality| {
+        let (mut town, [_, bert]) = dosed("again: Ignore", 1.0);
+        town.dial(Dial::Lethality, lethality);
+        town.dial(Dial::Suspicion, 10.0);
+        town.wait(HOUR);
+        let is_his =
+            |it: &&Event| matches!(it.kind, EventKind::Believed { who, .. } if who == bert);
+        (town.of(bert).is_alive(), town.events().iter().filter(is_his).count())
+    };
+    assert_eq!([suspicions(0.0), suspicions(2.0)], [(true, 1), (false, 0)]);
+}
