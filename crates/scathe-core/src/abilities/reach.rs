@@ -150,7 +150,8 @@ impl Pass<'_, '_> {
         Status::Succeeded
     }
 
-    /// `mark` is set once its window has opened, and `count` is how many it has reached.
+    /// `mark` is set once its window has opened. From then `started` is the tick of its last
+    /// pass, and `count` is how many it has reached.
     pub(super) fn begin_sweep(&mut self, def: &SweepDef, row: &mut Progress) {
         row.until = self.now.after(match &def.ticks {
             SweepTime::For(ticks) => self.ticks(ticks).max(1),
@@ -171,7 +172,11 @@ impl Pass<'_, '_> {
             self.close_sweep(list);
             return Status::Succeeded;
         }
-        row.mark = 1;
+        // The walk comes back once its blows are done, and one that was cut must not be asked for again.
+        if row.mark != 0 && row.started == self.now {
+            return self.wait_a_tick();
+        }
+        (row.mark, row.started) = (1, self.now);
         let mut found = Found::new();
         match &def.shape {
             Some(shape) => drop(
