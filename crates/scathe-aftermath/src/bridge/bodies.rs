@@ -52,7 +52,7 @@ fn match_life(
         (true, true) => body.is_felled = false,
         (true, false) if !body.is_felled => {
             body.is_felled = true;
-            harm::collapse(sim, who, None);
+            harm::collapse(sim, who, None, |_| {});
         }
         (true, false) if !sim.is_down(who) => {
             let fraction = math::max(1.0 - sim.view().hurt(who), LEAST_HEALTH);

@@ -88,7 +88,7 @@ fn land(sim: &mut Sim<'_>, scene: Scene<'_>, hit: &HitReport, cause: Cause) -> O
     if let Cause::Effect(effect) = cause {
         let origin = ailment_with(view, victim, effect).map(|ailment| view.origin(ailment));
         if origin.is_some() || is_left_over(view, victim, effect) {
-            return hit.killed.then(|| harm::collapse(sim, victim, origin.flatten()));
+            return hit.killed.then(|| harm::collapse(sim, victim, origin.flatten(), |_| {}));
         }
     }
     let body = scene.world.actor(hit.target).ok();
@@ -127,7 +127,7 @@ fn land(sim: &mut Sim<'_>, scene: Scene<'_>, hit: &HitReport, cause: Cause) -> O
     };
     // Past `kill_at`, the harm has had its chance to kill already.
     if hit.killed && report.hurt < sim.lore.tuning.body.kill_at {
-        harm::collapse(sim, victim, Some(report.harm.incident));
+        harm::collapse(sim, victim, Some(report.harm.incident), |_| {});
     }
     Some(())
 }

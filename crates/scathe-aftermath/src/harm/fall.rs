@@ -11,9 +11,7 @@ use crate::{
     places,
 };
 
-/// Somebody's hurt has grown: they may go down, and they may die of `incident`.
-///
-/// `show` makes its cause known. That is after a death, since the dead blame and report nobody.
+/// Somebody's hurt has grown: they may go down, or [`collapse`]. Either way, `show` is called.
 pub(crate) fn buckle(
     sim: &mut Sim<'_>,
     who: PersonId,
@@ -21,23 +19,30 @@ pub(crate) fn buckle(
     show: impl FnOnce(&mut Sim<'_>),
 ) {
     let (body, hurt) = (&sim.lore.tuning.body, sim.view().hurt(who));
-    if hurt >= body.kill_at && incident.is_some() && is_fated(sim, who, body.death_chance) {
+    if hurt >= body.kill_at {
+        return collapse(sim, who, incident, show);
+    }
+    show(sim);
+    if hurt >= body.down_at {
+        go_down(sim, who);
+    }
+}
+
+/// Somebody has had more than a body can take: they die as often as lethality says, or go down.
+///
+/// `show` makes the cause known. That is after a death, since the dead blame and report nobody.
+pub(crate) fn collapse(
+    sim: &mut Sim<'_>,
+    who: PersonId,
+    incident: Option<HarmId>,
+    show: impl FnOnce(&mut Sim<'_>),
+) {
+    if incident.is_some() && is_fated(sim, who, sim.lore.tuning.body.death_chance) {
         expire(sim, who, incident);
         show(sim);
         lay_to_rest(sim, who, incident);
     } else {
         show(sim);
-        if hurt >= body.down_at || hurt >= body.kill_at {
-            go_down(sim, who);
-        }
-    }
-}
-
-/// Somebody has had more than a body can take: they die as often as lethality says, or go down.
-pub(crate) fn collapse(sim: &mut Sim<'_>, who: PersonId, incident: Option<HarmId>) {
-    if incident.is_some() && is_fated(sim, who, sim.lore.tuning.body.death_chance) {
-        die(sim, who, incident);
-    } else {
         go_down(sim, who);
     }
 }
