@@ -137,8 +137,7 @@ impl Aftermath {
 
     /// Everybody, the dead included, in the order in which they were added.
     pub fn people(&self) -> impl ExactSizeIterator<Item = PersonRef<'_>> {
-        (0..self.state.people.len() as u32)
-            .map(|id| PersonRef { view: self.view(), id: PersonId(id) })
+        self.state.everybody().map(|id| PersonRef { view: self.view(), id })
     }
 
     /// The person called `name`.

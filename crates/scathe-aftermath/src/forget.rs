@@ -3,11 +3,11 @@
 //! What has faded already reads as nothing, so this frees room and decides nothing.
 
 use crate::state::Sim;
-use crate::{Cause, HarmId, PersonId, people};
+use crate::{Cause, HarmId, people};
 
 pub(crate) fn what_has_faded(sim: &mut Sim<'_>) {
     let (now, mut remembered) = (sim.now, Vec::<HarmId>::new());
-    for who in (0..sim.people.len() as u32).map(PersonId) {
+    for who in sim.everybody() {
         people::forget_ties(sim, who, |tie| tie.ends() <= now);
         let person = &mut sim[who];
         person.ties.edit(|ties| {

@@ -1,6 +1,6 @@
 //! Places, and who is there.
 
-use scathe_core::{ItemId, TagId};
+use scathe_core::{ItemId, TagId, TagQuery};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -92,11 +92,21 @@ impl<'a> PlaceRef<'a> {
 }
 
 impl<'a> View<'a> {
-    /// Everybody else who is where `who` is.
+    #[inline]
+    pub(crate) fn place_fits(self, place: PlaceId, wanted: &TagQuery) -> bool {
+        wanted.accepts(&self.place_tags[place.index()])
+    }
+
+    /// Everybody who is where `who` is, in order of arrival.
+    #[inline]
+    pub(crate) fn crowd(self, who: PersonId) -> &'a [PersonId] {
+        self.presence[who].place.map_or(&[], |place| &self.state[place].present)
+    }
+
+    /// All of that crowd but `who`.
     #[inline]
     pub(crate) fn company(self, who: PersonId) -> impl Iterator<Item = PersonId> + use<'a> {
-        let present = self.presence[who].place.map_or(&[][..], |place| &self.state[place].present);
-        present.iter().copied().filter(move |&other| other != who)
+        self.crowd(who).iter().copied().filter(move |&other| other != who)
     }
 
     /// Those of them who may be down, ailing or party to a secret.

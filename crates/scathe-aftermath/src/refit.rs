@@ -5,7 +5,7 @@ use scathe_core::{LoadError, Missing, Rules};
 
 use crate::content::Lore;
 use crate::state::{Sim, State};
-use crate::{Harm, HazardKind, PersonId, hazards};
+use crate::{Harm, HazardKind, hazards};
 
 /// Finds each ailment's phase by its name, in order. One whose course or phase is gone is over.
 pub(crate) fn find_phases(
@@ -38,7 +38,7 @@ pub(crate) fn is_gone<T: Record>(rules: &Rules, id: Id<T>) -> bool {
 /// Drops whatever else names a record that is gone. What has happened is still remembered.
 pub(crate) fn drop_the_lost(sim: &mut Sim<'_>) {
     let (rules, state) = (&sim.lore.rules, &mut *sim.state);
-    for (person, who) in state.people.iter_mut().zip((0..).map(PersonId)) {
+    for (who, person) in state.everybody().zip(&mut state.people) {
         person.goods.refit(rules);
         person.tags.retain(|&mut tag| !is_gone(rules, tag));
         person.ailments.iter_mut().for_each(|it| it.kinds.retain(|&tag| !is_gone(rules, tag)));

@@ -55,13 +55,12 @@ impl Aftermath {
         missing.sort();
         missing.dedup();
         check(View { lore: &lore, state: &state }).map_err(|_| LoadError::Damaged)?;
-        state.person_names =
-            state.people.iter().map(|it| it.name.clone()).zip((0..).map(PersonId)).collect();
+        state.person_names = state.everybody().map(|who| (state[who].name.clone(), who)).collect();
         state.place_names =
             state.places.iter().map(|it| it.name.clone()).zip((0..).map(PlaceId)).collect();
         let mut salvaged = Self::with_state(lore, state);
         let sim = &mut salvaged.sim();
-        (0..sim.people.len() as u32).for_each(|who| people::review_note(sim, PersonId(who)));
+        sim.everybody().for_each(|who| people::review_note(sim, who));
         refit::drop_the_lost(sim);
         Ok((salvaged, missing))
     }
@@ -73,7 +72,7 @@ fn check(view: View<'_>) -> Result<(), Refusal> {
     let rows = (view.people.len(), view.places.len());
     Refusal::BadNumber.unless(rows == (view.presence.len(), view.place_tags.len()))?;
     let (mut people, mut places) = (Vec::<PersonId>::new(), Vec::<PlaceId>::new());
-    for (person, who) in view.people.iter().zip((0..).map(PersonId)) {
+    for (who, person) in view.everybody().zip(&view.people) {
         places.extend([person.home, view.presence[who].place, person.day.base.0].iter().flatten());
         places.extend(person.haunts.iter().chain(person.feared_places.iter().map(|it| &it.0)));
         people.extend(person.ties.iter().map(|tie| tie.other).chain(person.engaged.map(|it| it.0)));

@@ -44,6 +44,13 @@ pub(crate) struct State {
     pub place_names: BTreeMap<String, PlaceId>,
 }
 
+impl State {
+    /// In the order of their rows, the dead included.
+    pub(crate) fn everybody(&self) -> impl ExactSizeIterator<Item = PersonId> + use<> {
+        (0..self.people.len() as u32).map(PersonId)
+    }
+}
+
 /// How many ids of each kind have been given out.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Issued {

@@ -66,9 +66,7 @@ fn destination(view: View<'_>, who: PersonId, stop: &Stop, dice: &mut Dice) -> O
     let (person, mut options) = (&view[who], SmallVec::<[_; 4]>::new());
     let fallback = person.home.or(view.presence[who].place);
     let Some(wanted) = &stop.at else { return fallback };
-    for &place in
-        person.haunts.iter().filter(|&&place| wanted.accepts(&view.place_tags[place.index()]))
-    {
+    for &place in person.haunts.iter().filter(|&&place| view.place_fits(place, wanted)) {
         let appeal = appeal(view, who, place);
         options.extend([(Some(place), appeal), (fallback, 1.0 - appeal)]);
     }
@@ -107,9 +105,8 @@ fn pick(view: View<'_>, who: PersonId, dice: &mut Dice) -> Option<Plan> {
 fn targets(view: View<'_>, who: PersonId, aim: Aim, dice: &mut Dice) -> Targets {
     match aim {
         Aim::Companion => {
-            let present =
-                view.presence[who].place.map_or(&[][..], |place| &view.state[place].present);
-            let (before, after) = present.split_at(dice.below(present.len()));
+            let crowd = view.crowd(who);
+            let (before, after) = crowd.split_at(dice.below(crowd.len()));
             let from_a_lot = after.iter().chain(before).copied();
             from_a_lot.filter(|&it| it != who && view.is_aware(it)).take(1).collect()
         }
@@ -125,10 +122,7 @@ fn targets(view: View<'_>, who: PersonId, aim: Aim, dice: &mut Dice) -> Targets 
 
 #[inline]
 fn suits(view: View<'_>, pursuit: &PursuitDef, place: Option<PlaceId>) -> bool {
-    pursuit
-        .at
-        .as_ref()
-        .is_none_or(|at| place.is_some_and(|place| at.accepts(&view.place_tags[place.index()])))
+    pursuit.at.as_ref().is_none_or(|at| place.is_some_and(|place| view.place_fits(place, at)))
 }
 
 /// A pursuit at the target of `scope`, and its weight, if it is open.
