@@ -6,6 +6,9 @@ use crate::pack::{has_extension, is_manifest};
 use crate::syntax::{Records, apparent_keys, parse_records};
 use crate::{Code, Diagnostic, Node, Pack, Registries, Shape, Source, Span, closest, hint};
 
+/// The most records and patches in the packs of one load.
+const MAX_RECORDS: usize = 1_000_000;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Phase {
     Declare,
@@ -36,11 +39,13 @@ pub(super) struct Sorter<'a> {
     faults: &'a mut Vec<Diagnostic>,
     files: Vec<DataFile>,
     misplaced: Vec<String>,
+    /// How many more records may come.
+    room: usize,
 }
 
 impl<'a> Sorter<'a> {
     pub(super) fn new(registries: &'a Registries, faults: &'a mut Vec<Diagnostic>) -> Self {
-        Self { registries, faults, files: Vec::new(), misplaced: Vec::new() }
+        Self { registries, faults, files: Vec::new(), misplaced: Vec::new(), room: MAX_RECORDS }
     }
 
     /// The files, and the keys of records in the wrong place. Those that name such a key are not
@@ -49,7 +54,8 @@ impl<'a> Sorter<'a> {
         (self.files, self.misplaced)
     }
 
-    pub(super) fn add(&mut self, pack: &Pack) {
+    /// Fails at the first record that is past the limit, and parses no file after that.
+    pub(super) fn add(&mut self, pack: &Pack) -> Result<(), Diagnostic> {
         let mut reported = BTreeSet::new();
         for (path, bytes) in pack.visible_files() {
             let place = || Span::of_file(pack.shown(path));
@@ -66,7 +72,7 @@ impl<'a> Sorter<'a> {
             }
             let source = || Source::decode(pack.shown(path), bytes);
             if let Some(registry) = self.registry_of(path) {
-                self.read(registry, Phase::of(path), source());
+                self.read(registry, Phase::of(path), source())?;
             } else if let Some((message, help)) = self.misplacement(path) {
                 self.misplaced.extend(apparent_keys(readable(&source()).text()));
                 if reported.insert(message.clone()) {
@@ -79,6 +85,7 @@ impl<'a> Sorter<'a> {
                     .push(Diagnostic::warning(Code::UnknownFolder, &place(), UNREAD).help(help));
             }
         }
+        Ok(())
     }
 
     fn folders(&self) -> impl Iterator<Item = &'static str> {
@@ -112,14 +119,26 @@ impl<'a> Sorter<'a> {
         })
     }
 
-    fn read(&mut self, registry: usize, phase: Phase, source: Result<Source, Diagnostic>) {
+    fn read(
+        &mut self,
+        registry: usize,
+        phase: Phase,
+        source: Result<Source, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         let mut records = parse_records(readable(&source));
         if let Err(fault) = source {
             // What could not be decoded is likely to be the syntax error too.
             records.faults = vec![fault];
         }
+        if let Some(extra) = records.nodes.get(self.room) {
+            let message = format!("these packs hold more than {MAX_RECORDS} records and patches");
+            return Err(Diagnostic::error(Code::Limit, &extra.span, message)
+                .help("load fewer packs at once, or remove records that nothing uses"));
+        }
+        self.room -= records.nodes.len();
         records.nodes.retain(|node| self.belongs(node, registry));
         self.files.push(DataFile { registry, phase, records });
+        Ok(())
     }
 
     /// Reports a record that bears the name of another registry's records.

@@ -39,12 +39,18 @@ impl Catalog {
             .collect();
         // If a broken manifest's redirects are lost, every use of an old key would look wrong.
         let lost = faults.iter().any(|fault| fault.span().source().text().contains("redirects"));
-        let order = load_order(&manifests, &mut faults).ok().filter(|_| !lost).unwrap_or_default();
+        let mut order =
+            load_order(&manifests, &mut faults).ok().filter(|_| !lost).unwrap_or_default();
         let redirects = redirects(manifests.iter().flatten(), &mut faults);
 
         let mut sorter = Sorter::new(&registries, &mut faults);
-        order.iter().for_each(|&pack| sorter.add(&packs[pack]));
-        let (mut files, misplaced) = sorter.finish();
+        let sorted = order.iter().try_for_each(|&pack| sorter.add(&packs[pack]));
+        let (mut files, misplaced) = sorted.map(|()| sorter.finish()).unwrap_or_else(|fault| {
+            // With only some of the records, every use of the rest would look wrong.
+            faults.push(fault);
+            order.clear();
+            Default::default()
+        });
         files.sort_by_key(|file| file.phase);
 
         let mut shelves: Vec<_> =
@@ -78,7 +84,7 @@ impl Catalog {
         Self { registries, keys, nodes, faults, deleted, order, hash }
     }
 
-    /// The places of the given packs, in the order in which they load. Empty if they have none.
+    /// The places of the given packs, in the order in which they load. Empty if none can.
     pub fn order(&self) -> &[usize] {
         &self.order
     }

@@ -72,6 +72,17 @@ fn a_key_past_the_limit_is_refused() {
 }
 
 #[test]
+fn the_first_record_past_a_million_is_the_one_fault() {
+    let list = |count| format!("[\n{}]", "(),\n".repeat(count));
+    let packs = [pack(&[
+        ("data/spells/a.ron", &list(999_998)),
+        ("data/spells/b.update.ron", &list(5)),
+        ("data/spells/c.ron", "never parsed"),
+    ])];
+    assert_eq!(places(&faults(&packs)), ["limit game/data/spells/b.update.ron:4:1"]);
+}
+
+#[test]
 fn long_maps_and_lists_are_inherited_and_patched() {
     let each = |from: usize, end: &str| {
         (from..10_000).map(|n| format!(r#""w{n}"{end}"#)).collect::<Vec<_>>().join(", ")
